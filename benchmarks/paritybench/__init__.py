@@ -1,0 +1,55 @@
+"""The public API: everything that a registry file needs to declare a suite."""
+
+from .registry.backends import (
+    CURRENT,
+    Backend,
+    Environment,
+    Glue,
+    Library,
+    Runtime,
+    octave_runtime,
+    python_runtime,
+    r_runtime,
+)
+from .registry.methods import Cell, Invariant, Method, Reference, Replicates, Suite
+from .registry.rules import (
+    ComponentSign,
+    Distribution,
+    MaxAbs,
+    Observation,
+    RelativeRMSE,
+    SameLabels,
+    SameSet,
+    Scale,
+    SortedRows,
+)
+from .registry.sample import Array, Sample
+
+__all__ = [
+    "CURRENT",
+    "Array",
+    "Backend",
+    "Cell",
+    "ComponentSign",
+    "Distribution",
+    "Environment",
+    "Glue",
+    "Invariant",
+    "Library",
+    "MaxAbs",
+    "Method",
+    "Observation",
+    "Reference",
+    "RelativeRMSE",
+    "Replicates",
+    "Runtime",
+    "SameLabels",
+    "SameSet",
+    "Sample",
+    "Scale",
+    "SortedRows",
+    "Suite",
+    "octave_runtime",
+    "python_runtime",
+    "r_runtime",
+]

@@ -1,0 +1,1 @@
+"""The stock worker: one protocol loop, with a host for each language. It runs on Python 3.8 and later."""

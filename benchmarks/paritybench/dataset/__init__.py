@@ -1,0 +1,1 @@
+"""Stage 3: the files that every backend of a cell parses."""

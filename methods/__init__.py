@@ -1,0 +1,1 @@
+"""The pls4all suite's methods, one family a file. `registry.py` puts them together."""
