@@ -1,0 +1,9 @@
+"""."""
+
+from pathlib import Path
+
+from paritybench import Method
+
+
+def catalog(library: Path | None) -> list[Method]:
+    return []

@@ -1,0 +1,5 @@
+"""."""
+
+from paritybench import Method
+
+METHODS: list[Method] = []

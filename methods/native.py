@@ -1,0 +1,6 @@
+"""."""
+
+from paritybench import Backend
+
+CPP: list[Backend] = []
+OTHERS: list[Backend] = []
