@@ -1,17 +1,19 @@
 """The R and Octave environments, and the general PLS libraries in them."""
 
-from paritybench import Backend, Environment, Runtime, octave_runtime, r_runtime
+from paritybench import Backend, Runtime, octave_environment, octave_runtime, r_environment, r_runtime
 
 from .libraries import BACKENDS
 
-
-def r_environment(name: str, *packages: str) -> Environment:
-    """An R of the version among `packages`, with what the worker needs."""
-    return Environment(name, conda=(*packages, "rpy2", "numpy", "threadpoolctl"))
-
-
-R = r_environment("r", "r-base=4.4.3", "r-pls", "r-plsvarsel", "r-mass", "r-survival", "r-kernlab")
-OCTAVE = Environment("octave", conda=("octave=10.3.0",))
+R = r_environment(
+    "r",
+    "r-pls=2.9_0",
+    "r-plsvarsel=0.9.13",
+    "r-mass=7.3_66",
+    "r-survival=3.8_9",
+    "r-kernlab=0.9_33",
+    "r-ape=5.8_1",
+)
+OCTAVE = octave_environment("octave")
 
 _R_REFERENCES = r_runtime(R)
 

@@ -11,6 +11,7 @@ from .registry.backends import (
     python_runtime,
     r_runtime,
 )
+from .registry.languages import octave_environment, r_environment
 from .registry.methods import Cell, Invariant, Method, Reference, Replicates, Suite
 from .registry.rules import (
     ComponentSign,
@@ -49,7 +50,9 @@ __all__ = [
     "Scale",
     "SortedRows",
     "Suite",
+    "octave_environment",
     "octave_runtime",
     "python_runtime",
+    "r_environment",
     "r_runtime",
 ]
