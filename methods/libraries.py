@@ -18,6 +18,8 @@ _SPECIALIZED = python_runtime(
             *SCIENTIFIC,
             "chemotools==0.5.0",
             "diPLSlib==2.5.0",
+            "multiblock-pls==1.1.0",
+            "nirs4all-aom==0.10.4",
             "pybaselines==1.2.1",
             "pycaltransfer==0.1.8",
             "pyopls==20.3.post1",
@@ -43,6 +45,8 @@ SCIPY = python_library("scipy", _GENERAL)
 NUMPY = python_library("numpy", _GENERAL)
 CHEMOTOOLS = python_library("chemotools")
 DIPLSLIB = python_library("diplslib")
+MULTIBLOCK_PLS = python_library("multiblock_pls")
+NIRS4ALL_AOM = python_library("nirs4all_aom")
 PYBASELINES = python_library("pybaselines")
 PYCALTRANSFER = python_library("pycaltransfer")
 PYOPLS = python_library("pyopls")
