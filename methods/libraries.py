@@ -16,6 +16,7 @@ _SPECIALIZED = python_runtime(
         "python-chemometrics",
         pip=(
             *SCIENTIFIC,
+            "astartes==1.3.3",
             "chemotools==0.5.0",
             "diPLSlib==2.5.0",
             "multiblock-pls==1.1.0",
@@ -43,6 +44,7 @@ IKPLS = python_library("ikpls", _GENERAL, general=True)
 SCIPY = python_library("scipy", _GENERAL)
 #: Oracles written from the paper, and the variants that reviews name.
 NUMPY = python_library("numpy", _GENERAL)
+ASTARTES = python_library("astartes")
 CHEMOTOOLS = python_library("chemotools")
 DIPLSLIB = python_library("diplslib")
 MULTIBLOCK_PLS = python_library("multiblock_pls")
