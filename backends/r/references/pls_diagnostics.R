@@ -1,0 +1,13 @@
+# Leave-one-out validation by the pls package.
+
+describe <- function() list(pls = format(packageVersion("pls")))
+
+approximate_press <- function(data, max_components) {
+  fit <- pls::plsr(y ~ X, ncomp = max_components, data = data[c("X", "y")], method = "simpls", validation = "LOO")
+  press <- colSums(fit$validation$PRESS)
+  list(
+    press_per_component = t(press),
+    rmse_per_component = t(sqrt(press / length(data$y))),
+    selected_n_components = which.min(press)
+  )
+}
