@@ -1,5 +1,9 @@
-"""."""
+"""The variable selectors."""
 
 from paritybench import Method
 
-METHODS: list[Method] = []
+from .selectors_filters import FILTERS
+from .selectors_random import RANDOM
+from .selectors_wrappers import WRAPPERS
+
+METHODS: list[Method] = [*FILTERS, *WRAPPERS, *RANDOM]
