@@ -1,0 +1,102 @@
+"""PLS regression variants composed from scikit-learn's parts."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.decomposition import KernelPCA
+from sklearn.ensemble import BaggingRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
+
+from .pls_parts import describe, linear_outputs, spread, tight_pls
+from .regression_parts import (
+    Outputs,
+    centred,
+    model_outputs,
+    require_one_target,
+    simpls_coefficients,
+    soft_threshold,
+)
+
+__all__ = ["describe"]
+
+
+def _sparse_direction(cross: Any, eta: float) -> Any:
+    """Chun and Keles's direction at kappa = 1/2, of which only the support matters."""
+    direction = np.ones(len(cross))
+    for _ in range(1000):
+        product = cross @ (cross.T @ (cross @ (cross.T @ direction)))
+        previous, direction = direction, soft_threshold(product, eta * np.abs(product).max())
+        direction /= np.linalg.norm(direction)
+        if np.abs(direction - previous).max() < 1e-12:
+            break
+    return direction
+
+
+def sparse_simpls(data: Any, n_components: int, sparsity_lambda: float, *, scale: bool = True) -> Outputs:
+    x_scales, y_scales = spread(data.X, scale), spread(data.y, scale)
+    X, y = centred(data.X) / x_scales, centred(data.y) / y_scales
+    coefficients = np.zeros((X.shape[1], y.shape[1]))
+    active = np.zeros(X.shape[1], dtype=bool)
+    for count in range(1, n_components + 1):
+        active |= _sparse_direction(X.T @ (y - X @ coefficients), sparsity_lambda) != 0
+        coefficients[active] = simpls_coefficients(X[:, active], y, min(count, int(active.sum())))
+    return linear_outputs(data, coefficients * y_scales / x_scales[:, None])
+
+
+def _unit_scores(model: Any, rows: Any) -> Any:
+    """Scores in SIMPLS's scale, where those of the fitted rows have length 1."""
+    return model.transform(rows) / np.linalg.norm(model.x_scores_, axis=0)
+
+
+def recursive_pls(data: Any, n_components: int, window_size: int) -> Outputs:
+    require_one_target(data, "moving-window SIMPLS")
+    model = tight_pls(n_components, scale=True).fit(data.X[-window_size:], data.y[-window_size:])
+    return {**model_outputs(data, model.predict), "transformed": lambda: _unit_scores(model, data.X)}
+
+
+def kernel_pls_rbf(data: Any, n_components: int, kernel: str, gamma: float) -> Outputs:
+    if kernel != "rbf":
+        raise NotImplementedError("this reference is for the RBF kernel")
+    # With every component kept, kernel PCA gives coordinates in the kernel's feature space.
+    features = KernelPCA(kernel="rbf", gamma=gamma, eigen_solver="dense").fit(centred(data.X))
+    centre = data.X.mean(axis=0)
+    model = tight_pls(n_components).fit(features.transform(data.X - centre), data.y)
+    return model_outputs(data, lambda rows: model.predict(features.transform(rows - centre)))
+
+
+def gpr_pls(data: Any, n_components: int, length_scale: float, noise_level: float) -> Outputs:
+    model = tight_pls(n_components).fit(data.X, data.y)
+    process = GaussianProcessRegressor(RBF(length_scale), alpha=noise_level, optimizer=None)
+    process.fit(_unit_scores(model, data.X), centred(data.y))
+    return model_outputs(data, lambda rows: process.predict(_unit_scores(model, rows)) + data.y.mean())
+
+
+def boosting_pls(data: Any, n_components: int, n_estimators: int, learning_rate: float) -> Outputs:
+    X, y = centred(data.X), centred(data.y)
+    coefficients = np.zeros((X.shape[1], y.shape[1]))
+    for _ in range(n_estimators):
+        coefficients += learning_rate * simpls_coefficients(X, y - X @ coefficients, n_components)
+    return linear_outputs(data, coefficients)
+
+
+def _ensemble(data: Any, n_components: int, n_estimators: int, seed: int, **sampling: Any) -> Outputs:
+    model = BaggingRegressor(tight_pls(n_components), n_estimators, random_state=seed, **sampling)
+    model.fit(data.X, data.y[:, 0] if data.y.shape[1] == 1 else data.y)
+    coefficients = np.zeros((data.X.shape[1], data.y.shape[1]))
+    for member, columns in zip(model.estimators_, model.estimators_features_, strict=True):
+        coefficients[columns] += member.coef_.T / n_estimators
+    return {**model_outputs(data, model.predict), "coefficients": coefficients}
+
+
+def bagging_pls(data: Any, n_components: int, n_estimators: int, seed: int) -> Outputs:
+    return _ensemble(data, n_components, n_estimators, seed, bootstrap=True)
+
+
+def random_subspace_pls(
+    data: Any, n_components: int, n_estimators: int, features_per_subspace: int, seed: int
+) -> Outputs:
+    components = min(n_components, features_per_subspace)
+    return _ensemble(
+        data, components, n_estimators, seed, bootstrap=False, max_features=features_per_subspace
+    )
