@@ -2,7 +2,7 @@
 
 from paritybench import Cell, Method, Observation, Reference, SameLabels
 
-from .libraries import NIRS4ALL_AOM, SCIKIT_LEARN, SCIPY
+from .libraries import NIRS4ALL_AOM, NUMPY, SCIKIT_LEARN, SCIPY
 
 #: libn4m's default bank: the identity; detrending of degree 1 and 2; two Savitzky-Golay smoothers; a first
 #: and a second Savitzky-Golay derivative; a Norris-Williams derivative; a central difference.
@@ -20,7 +20,7 @@ _CHOSEN_MODEL = (
     Observation("selected_n_components", SameLabels(), "the one value"),
     Observation("best_score", key="the one value"),
 )
-_AUTHORS_CODE = "The paper's own Python code, with the same bank and folds and its covariance SIMPLS."
+_AUTHORS_CODE = "The author's Python package, with the same bank and folds and its covariance SIMPLS."
 
 METHODS = [
     Method(
@@ -70,7 +70,17 @@ METHODS = [
         _SELECTION,
         _INPUTS,
         (*_CHOSEN_MODEL, Observation("selected_operator_indices", SameLabels(), "component")),
-        (Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE),),
+        (
+            Reference(
+                NUMPY,
+                "numpy_pop_pls.py",
+                "paper",
+                "Covariance SIMPLS with SciPy's zero-padded operators, deflated in the space of X. The "
+                "error is the mean of the folds' RMSE. The author's package shares libn4m's fault, so "
+                "it is no oracle.",
+            ),
+        ),
+        {"all_pairs_error": Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE)},
         target="aom_pop.pop_pls",
         family="aom",
     ),

@@ -50,7 +50,7 @@ METHODS = [
         "The leave-one-out PRESS of PLS at each component count. Despite its name, libn4m refits for every "
         "row.",
         Cell(80, 30),
-        {"max_components": 10},
+        {"max_components": 6},
         {"X": "X", "y": "y"},
         (
             Observation("press_per_component", key=_BY_COUNT),

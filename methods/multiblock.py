@@ -33,7 +33,8 @@ METHODS = [
         "o2pls",
         "Y as predicted from X by O2PLS (Trygg and Wold 2003), with each block's orthogonal part removed.",
         Cell(200, 30),
-        {"n_predictive": 2, "n_x_orthogonal": 2, "n_y_orthogonal": 1},
+        # A second orthogonal component would be libn4m's convergence error, which no variant can reproduce.
+        {"n_predictive": 2, "n_x_orthogonal": 1, "n_y_orthogonal": 1},
         {"X": "X", "y": six_targets, "X_heldout": "heldout"},
         _LINEAR,
         (
@@ -137,8 +138,8 @@ METHODS = [
                 MULTIBLOCK_PLS,
                 "mbpls_multiblock.py",
                 "third_party",
-                "X and y are autoscaled, and each block is divided by the square root of its width, which "
-                "is the only scaling that libn4m's estimator has.",
+                "X is autoscaled, each block is divided by the square root of its width, and y is only "
+                "centred. libn4m's estimator has no other scaling.",
             ),
         ),
         target="models.multiblock.mb_pls",

@@ -42,7 +42,7 @@ def rosa(data: Any, n_components: int) -> dict[str, Any]:
 
 
 def mb_pls(data: Any, n_components: int) -> dict[str, Any]:
-    cfg = config(n_components, "nipals", scale_x=True, scale_y=True)
+    cfg = config(n_components, "nipals", scale_x=True)
     return _affine(pls4all.mb_pls_fit(context(), cfg, data.X, data.y, block_widths(data)), data)
 
 

@@ -26,7 +26,7 @@ def rosa(data: Any, **params: Any) -> dict[str, Any]:
 
 
 def mb_pls(data: Any, **params: Any) -> dict[str, Any]:
-    model = sklearn.MBPLSRegression(block_sizes=block_widths(data), scale_x=True, scale_y=True, **params)
+    model = sklearn.MBPLSRegression(block_sizes=block_widths(data), scale_x=True, scale_y=False, **params)
     return fitted_regressor(model, data)
 
 

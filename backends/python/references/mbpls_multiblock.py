@@ -16,9 +16,9 @@ def describe() -> dict[str, str]:
 
 def mb_pls(data: Any, n_components: int) -> dict[str, Any]:
     widths = data.blocks.ravel().astype(int)
-    x_scale, y_scale = spread(data.X, True) * np.sqrt(np.repeat(widths, widths)), spread(data.y, True)
-    X, Y = (data.X - data.X.mean(axis=0)) / x_scale, (data.y - data.y.mean(axis=0)) / y_scale
+    scale = spread(data.X, True) * np.sqrt(np.repeat(widths, widths))
+    X, Y = (data.X - data.X.mean(axis=0)) / scale, data.y - data.y.mean(axis=0)
     # UNIPALS takes each weight from an SVD; the package's NIPALS has no limit on its iterations.
     model = MBPLS(n_components, method="UNIPALS", full_svd=True, standardize=False)
     model.fit([X[:, columns] for columns in block_columns(data)], Y)
-    return linear_outputs(data, model.beta_ * y_scale / x_scale[:, None])
+    return linear_outputs(data, model.beta_ / scale[:, None])

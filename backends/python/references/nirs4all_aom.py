@@ -13,7 +13,7 @@ _MAKERS: dict[str, Callable[..., Any]] = {
     "identity": operators.IdentityOperator,
     "detrend": operators.DetrendProjectionOperator,
     "savgol": operators.SavitzkyGolayOperator,
-    "norris_williams": operators.NorrisWilliamsOperator,
+    "norris_williams": lambda segment, gap, order: operators.NorrisWilliamsOperator(gap, segment, order),
     "difference": operators.FiniteDifferenceOperator,
 }
 

@@ -35,7 +35,7 @@ def _sliding(kernel: Any) -> Operator:
     return partial(correlate1d, weights=kernel, mode="constant")
 
 
-def _norris_williams(gap: int, segment: int, order: int) -> Operator:
+def _norris_williams(segment: int, gap: int, order: int) -> Operator:
     kernel = np.full(segment, 1 / segment)
     for _ in range(order):
         kernel = np.convolve(kernel, np.array([-1, *[0] * (2 * gap - 1), 1]) / (2 * gap))
