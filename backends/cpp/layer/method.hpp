@@ -14,6 +14,13 @@ class Fitted {
     // One of the method's verbs. `selected` reads neither X nor y, and only `kept` reads y, which may be null.
     virtual Matrix apply(const std::string& verb, const abi::View* X, const abi::View* y) const = 0;
 
+    // The same, given X and y by name, as R and Octave pass them.
+    Matrix apply_to(const std::string& verb, Matrices rows) const {
+        if (verb == "selected") return apply(verb, nullptr, nullptr);
+        const Inputs inputs(std::move(rows));
+        return apply(verb, inputs.raw().X, inputs.raw().y);
+    }
+
     // What libn4m recorded during the fit, by its own names.
     virtual Matrices details() const = 0;
 };
