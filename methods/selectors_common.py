@@ -31,7 +31,7 @@ def quarter(n: int, p: int) -> int:
 
 def selector(name: str, summary: str, params: dict[str, Any], **fields: Any) -> Method:
     """An entry with four components; by default at 200x40, on the shared folds, under its manifest id."""
-    defaults = {
+    defaults: dict[str, Any] = {
         "cell": Cell(200, 40),
         "inputs": FOLDED,
         "target": f"selection.{name.removesuffix('_select')}",

@@ -8,7 +8,7 @@ from paritybench import Array, Cell, Distribution, Method, Observation, Referenc
 
 from .libraries import NUMPY
 from .selector_invariants import BEATS_NOISE, BEST_WINDOWS, ERROR_OF_BEST_STATE, ERROR_OF_MASK, mask_where
-from .selectors_common import COLUMN, STEP, UNFOLDED, composed, per_column, quarter, selector, variant
+from .selectors_common import COLUMN, STEP, UNFOLDED, composed, per_column, quarter, selector
 
 _SMALL = Cell(80, 25)
 _OWN_STREAM = "The selection depends on a random stream that no outside implementation shares."
@@ -25,6 +25,10 @@ def _over_seeds(name: str, key: str = COLUMN) -> Observation:
 
 def _paper(convention: str) -> Reference:
     return Reference(NUMPY, "numpy_selectors.py", "paper", convention)
+
+
+def _variant(behaviour: str) -> Reference:
+    return Reference(NUMPY, "selector_random_variants.py", "composed", behaviour)
 
 
 def _random(
@@ -62,7 +66,7 @@ RANDOM = [
         replicates=Replicates("noise_seed"),
         invariants=(BEATS_NOISE,),
         references=(composed(_CENTNER),),
-        variants={"unit_noise": variant("Noise of variance 1, from libn4m's own stream.")},
+        variants={"unit_noise": _variant("Noise of variance 1, from libn4m's own stream.")},
     ),
     _random(
         "emcuve_select",
@@ -74,7 +78,7 @@ RANDOM = [
         invariants=(mask_where("vote_frequencies", np.greater_equal, "vote_threshold"),),
         references=(composed(f"{_CENTNER} Each run draws its own noise."),),
         variants={
-            "shifted_unit_noise": variant("Noise of variance 1; each run's stream starts one draw later.")
+            "shifted_unit_noise": _variant("Noise of variance 1; each run's stream starts one draw later.")
         },
     ),
     _random(
@@ -109,13 +113,17 @@ RANDOM = [
         references=(
             _paper("Li, Xu and Liang (2012), with their constants: theta 0.3, omega 3 and eta 0.1."),
         ),
+        variants={
+            "ranked_walk": _variant("A walk of single moves, guided by the full model's coefficients.")
+        },
     ),
     _random(
         "irf_select",
         "Interval random frog: the union of the top_k windows by their share of the chain.",
         {"top_k": 3, "n_iterations": 40, "window_size": 4, "initial_intervals": 4},
         _over_seeds("probability", "window, from left to right"),
-        _BEST_RMSE,
+        # So heavy-tailed that a quarter of the oracle's own batches of seeds break the limit on spread.
+        Observation("best_rmse", None),
         cell=_SMALL,
         invariants=(BEST_WINDOWS,),
         references=(_paper("Yun et al. (2013), with random frog's constants and at least two windows."),),
@@ -132,7 +140,7 @@ RANDOM = [
             _paper("Zheng et al. (2012), with 20 resamples an iteration and a floor of min_features."),
         ),
         variants={
-            "running_mean": variant("One resample an iteration; the top running means of |coefficient|.")
+            "running_mean": _variant("One resample an iteration; the top running means of |coefficient|.")
         },
     ),
     _random(
@@ -150,6 +158,7 @@ RANDOM = [
         cell=_SMALL,
         invariants=(ERROR_OF_MASK,),
         references=(_paper("Leardi's operators, with the same number of evaluations and limits on size."),),
+        variants={"ranked_operators": _variant("Operators guided by the full model's coefficients.")},
     ),
     _random(
         "pso_select",
@@ -178,6 +187,7 @@ RANDOM = [
         references=(
             _paper("Deng et al. (2014), stopped after n_iterations, with weights kept off 0 and 1."),
         ),
+        variants={"independent_bits": _variant("Each submodel draws each column independently.")},
     ),
     # A round costs up to 500 x (p + 1) cross-validations, hence two folds, and one round from 50 columns on.
     _random(
@@ -190,5 +200,6 @@ RANDOM = [
         references=(
             _paper("Yun et al. (2014), with as many submodels a round as libn4m takes from libPLS."),
         ),
+        variants={"rounds_only": _variant("The rounds, without the closing backward elimination.")},
     ),
 ]

@@ -1,70 +1,17 @@
-"""The randomised subset searches, written from their papers.
-
-They score thousands of subsets a call, too many for one scikit-learn fit each, so `_SubsetModels` fits a
-whole batch of masks at once.
-"""
+"""The randomised subset searches, written from their papers."""
 
 from typing import Any
 
 import numpy as np
 
-from .selector_parts import Outputs, decaying_counts, largest, mask_of, row, splits, target
+from .selector_parts import Outputs, decaying_counts, largest, mask_of, row, target
+from .selector_subsets import Fitness, SubsetModels, informative, iriv_rows
 
 Random = np.random.Generator
 
 
 def describe() -> dict[str, str]:
     return {"numpy": np.__version__}
-
-
-class _SubsetModels:
-    """PLS of one target on subsets of the columns of some rows."""
-
-    def __init__(self, X: Any, y: Any, n_components: int) -> None:
-        self.x_mean, self.y_mean, self.n_components = X.mean(axis=0), y.mean(), n_components
-        centred = X - self.x_mean
-        self.gram, self.moments = centred.T @ centred, centred.T @ (y - self.y_mean)
-
-    def coefficients(self, masks: Any) -> Any:
-        """One row a mask. PLS with k components is k steps of conjugate gradients on the normal equations."""
-        residual = direction = masks * self.moments
-        solution = np.zeros_like(residual)
-        for step in range(self.n_components):
-            # A subset has no more components than columns.
-            live = masks.sum(axis=1, keepdims=True) > step
-            image = masks * (direction @ self.gram)
-            norm = np.vecdot(residual, residual)[:, None]
-            length = live * norm / np.where(live, np.vecdot(direction, image)[:, None], 1)
-            solution, residual = solution + length * direction, residual - length * image
-            direction = residual + direction * np.vecdot(residual, residual)[:, None] / np.where(
-                live, norm, 1
-            )
-        return solution
-
-    def sizes(self, mask: Any) -> Any:
-        return np.abs(self.coefficients(mask[None])[0])
-
-    def predict(self, masks: Any, X: Any) -> Any:
-        return self.coefficients(masks) @ (X - self.x_mean).T + self.y_mean
-
-
-class _Fitness:
-    """The RMSE of each row of a matrix of masks, pooled over the shared folds."""
-
-    def __init__(self, data: Any, n_components: int) -> None:
-        X, y = data.X, target(data)
-        self.n = len(y)
-        self.folds = [
-            (_SubsetModels(X[train], y[train], n_components), X[test], y[test])
-            for train, test in splits(data)
-        ]
-
-    def __call__(self, masks: Any) -> Any:
-        squares = sum(np.sum((models.predict(masks, X) - y) ** 2, axis=1) for models, X, y in self.folds)
-        return np.sqrt(squares / self.n)
-
-    def of(self, mask: Any) -> float:
-        return float(self(mask[None])[0])
 
 
 def _frog(
@@ -77,8 +24,8 @@ def _frog(
     seed: int,
 ) -> tuple[Any, Outputs]:
     """Random frog (Li, Xu and Liang, 2012) over the column masks in `units`: each one's share of steps."""
-    random, fitness = np.random.default_rng(seed), _Fitness(data, n_components)
-    models = _SubsetModels(data.X, target(data), n_components)
+    random, fitness = np.random.default_rng(seed), Fitness(data, n_components)
+    models = SubsetModels(data.X, target(data), n_components)
     state = random.choice(len(units), start, replace=False)
     error = fitness.of(units[state].any(axis=0))
     best_error, best_state, visits = error, state, np.zeros(len(units))
@@ -148,7 +95,7 @@ def ga_select(
     seed: int,
 ) -> Outputs:
     """Leardi, Boggia and Terrile (1992): a random start, uniform crossover, and survival of the fittest."""
-    random, fitness = np.random.default_rng(seed), _Fitness(data, n_components)
+    random, fitness = np.random.default_rng(seed), Fitness(data, n_components)
     shape = population_size, data.X.shape[1]
 
     def admissible(masks: Any) -> Any:
@@ -178,7 +125,7 @@ def pso_select(
     seed: int,
 ) -> Outputs:
     """Kennedy and Eberhart (1997): a bit is drawn with the logistic of its velocity."""
-    random, fitness, p = np.random.default_rng(seed), _Fitness(data, n_components), data.X.shape[1]
+    random, fitness, p = np.random.default_rng(seed), Fitness(data, n_components), data.X.shape[1]
 
     def draw(velocity: Any) -> Any:
         return _resized(random.random(p) < 1 / (1 + np.exp(-velocity)), n_components, p, random)
@@ -218,7 +165,7 @@ def vissa_select(
     seed: int,
 ) -> Outputs:
     """Deng et al. (2014): a column's next weight is its frequency among the best submodels."""
-    random, fitness = np.random.default_rng(seed), _Fitness(data, n_components)
+    random, fitness = np.random.default_rng(seed), Fitness(data, n_components)
     weights, best_error = np.full(data.X.shape[1], 0.5), np.inf
     for _ in range(n_iterations):
         masks = _binary_matrix(n_submodels, weights, random)
@@ -241,7 +188,7 @@ def scars_select(
     mask, masks = np.ones(p, dtype=bool), []
     for count in decaying_counts(p, min_features, n_iterations):
         samples = (random.permutation(n)[: round(sample_fraction * n)] for _ in range(_SCARS_RESAMPLES))
-        models = (_SubsetModels(data.X[rows], y[rows], n_components) for rows in samples)
+        models = (SubsetModels(data.X[rows], y[rows], n_components) for rows in samples)
         fits = np.vstack([model.coefficients(mask[None]) for model in models])[:, mask]
         stability = np.abs(fits.mean(axis=0)) / fits.std(axis=0, ddof=1)
         kept = largest(stability, count)
@@ -250,29 +197,11 @@ def scars_select(
             data, np.flatnonzero(mask)[drawn if len(drawn) >= min_features else kept[:min_features]]
         )
         masks.append(mask)
-    errors = _Fitness(data, n_components)(np.array(masks))
+    errors = Fitness(data, n_components)(np.array(masks))
     return {"mask": masks[errors.argmin()], "rmse_by_iteration": row(errors), "best_rmse": errors.min()}
 
 
-#: IRIV's submodels in a round, by the fewest columns that call for so many.
-_IRIV_ROWS = {500: 500, 300: 300, 100: 200, 50: 100, 10: 50, 0: 20}
-
-
-def _informative(mask: Any, fitness: _Fitness, random: Random) -> Any:
-    """One round of IRIV: the columns whose inclusion lowers the submodels' mean error.
-
-    The paper's rank test only splits them into strong and weak ones, and both kinds stay.
-    """
-    rows = next(rows for fewest, rows in _IRIV_ROWS.items() if mask.sum() >= fewest)
-    submodels = _binary_matrix(rows, 0.5 * mask, random)
-    kept = mask.copy()
-    for column in np.flatnonzero(mask):
-        alone = np.arange(len(mask)) == column
-        kept[column] = fitness(submodels | alone).mean() < fitness(submodels & ~alone).mean()
-    return kept
-
-
-def _pruned(mask: Any, fitness: _Fitness) -> Any:
+def _pruned(mask: Any, fitness: Fitness) -> Any:
     """Backward elimination, for as long as dropping a column lowers the error."""
     while mask.sum() > 1:
         trials = mask & ~np.eye(len(mask), dtype=bool)[mask]
@@ -285,10 +214,10 @@ def _pruned(mask: Any, fitness: _Fitness) -> Any:
 
 def iriv_select(data: Any, n_components: int, max_rounds: int, seed: int) -> Outputs:
     """Yun et al. (2014): rounds until every column is informative, and then backward elimination."""
-    random, fitness = np.random.default_rng(seed), _Fitness(data, n_components)
+    random, fitness = np.random.default_rng(seed), Fitness(data, n_components)
     mask = np.ones(data.X.shape[1], dtype=bool)
     for _ in range(max_rounds):
-        kept = _informative(mask, fitness, random)
+        kept = informative(mask, _binary_matrix(iriv_rows(mask), 0.5 * mask, random), fitness)
         if np.array_equal(kept, mask):
             return {"mask": _pruned(mask, fitness)}
         mask = kept

@@ -65,7 +65,8 @@ def cv_rmse(data: Any, columns: Any, n_components: int) -> float:
 def best_subset(data: Any, subsets: Sequence[Any], n_components: int, path: str) -> Outputs:
     """The first subset of least cross-validated error, with every subset's error under the name `path`."""
     errors = [cv_rmse(data, columns, n_components) for columns in subsets]
-    return {"mask": mask_of(data, subsets[np.argmin(errors)]), path: row(errors), "best_rmse": min(errors)}
+    best = int(np.argmin(errors))
+    return {"mask": mask_of(data, subsets[best]), path: row(errors), "best_rmse": errors[best]}
 
 
 def stability(data: Any, X: Any, n_components: int) -> Any:

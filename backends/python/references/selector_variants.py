@@ -1,4 +1,4 @@
-"""What libn4m's selectors compute where they depart from the published methods. Reviews name these."""
+"""What libn4m's deterministic selectors compute where they depart from the published methods."""
 
 from typing import Any
 
@@ -9,15 +9,12 @@ from .selector_parts import (
     Outputs,
     best_subset,
     coefficients,
-    decaying_counts,
     describe,
     iterate_weights,
     largest,
     target,
     top_columns,
-    uve_outputs,
     vip_spa_outputs,
-    vote,
 )
 
 __all__ = ["describe"]
@@ -60,51 +57,3 @@ def st_select(data: Any, n_components: int, thresholds: list[float], min_selecte
     counts = [max(min_selected, np.sum(sizes / sizes.max() >= threshold)) for threshold in thresholds]
     subsets = [np.sort(largest(sizes, count)) for count in counts]
     return best_subset(data, subsets, n_components, "rmse_by_threshold")
-
-
-def _splitmix64(seed: int, count: int) -> Any:
-    """The first outputs of SplitMix64 (Steele, Lea and Flood, 2014), libn4m's generator."""
-    bits = np.uint64(seed) + np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
-        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    return bits
-
-
-def _unit_noise(data: Any, columns: int, seed: int, skipped: int = 0) -> Any:
-    """Uniform columns of variance 1, filled row by row from the stream after its first `skipped` draws."""
-    bits = _splitmix64(seed, skipped + len(data.X) * columns)[skipped:]
-    noise = (bits >> np.uint64(11)).astype(float).reshape(-1, columns)
-    return (noise - noise.mean(axis=0)) / noise.std(axis=0, ddof=1)
-
-
-def uve_select(
-    data: Any, n_components: int, noise_features: int, noise_seed: int, min_features: int
-) -> Outputs:
-    return uve_outputs(data, _unit_noise(data, noise_features, noise_seed), n_components, min_features)
-
-
-def emcuve_select(
-    data: Any,
-    n_components: int,
-    noise_features: int,
-    noise_seed: int,
-    n_ensembles: int,
-    vote_threshold: float,
-) -> Outputs:
-    noises = (_unit_noise(data, noise_features, noise_seed, member) for member in range(n_ensembles))
-    return vote([uve_outputs(data, noise, n_components, 0) for noise in noises], vote_threshold)
-
-
-def scars_select(
-    data: Any, n_components: int, n_iterations: int, min_features: int, sample_fraction: float, seed: int
-) -> Outputs:
-    n, p = data.X.shape
-    keys = _splitmix64(seed, n_iterations * n).reshape(n_iterations, n)
-    samples = np.argsort(keys, axis=1)[:, : int(np.ceil(sample_fraction * n))]
-    columns, totals, subsets = np.arange(p), np.zeros(p), []
-    for rows, count in zip(samples, decaying_counts(p, min_features, n_iterations), strict=True):
-        sizes = np.abs(coefficients(data.X[np.ix_(rows, columns)], target(data)[rows], n_components))
-        totals[columns] += sizes / sizes.sum()
-        columns = np.sort(columns[largest(totals[columns], count)])
-        subsets.append(columns)
-    return best_subset(data, subsets, n_components, "rmse_by_iteration")

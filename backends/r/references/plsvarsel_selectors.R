@@ -45,7 +45,8 @@ wvc_select <- function(data, n_components, top_k, normalize) {
   list(mask = largest(scores, top_k), final_scores = one_row(scores))
 }
 
-wvc_threshold_select <- function(data, n_components, normalize, score_threshold, threshold_factor, min_selected) {
+wvc_threshold_select <- function(data, n_components, normalize, score_threshold, threshold_factor,
+                                 min_selected) {
   scores <- wvc_scores(data, n_components, normalize)
   passing <- scores >= max(score_threshold, threshold_factor * mean(scores))
   list(mask = at_least(passing, scores, min_selected), final_scores = one_row(scores))
@@ -65,7 +66,7 @@ t2_select <- function(data, n_components, alpha_thresholds, min_selected) {
   scores <- drop(charts[[1]]$t2)
   limits <- vapply(charts, function(chart) chart$ucl, 0)
   masks <- lapply(limits, function(limit) at_least(scores > limit, scores, min_selected))
-  fit <- function(X, y) pls::oscorespls.fit(X, y, n_components, stripped = TRUE)$coefficients[, 1, n_components]
+  fit <- function(X, y) pls::oscorespls.fit(X, y, n_components)$coefficients[, 1, n_components]
   errors <- vapply(masks, function(mask) cv_rmse(data, data$X[, mask, drop = FALSE], fit), 0)
   list(
     mask = masks[[which.min(errors)]], t2_scores = one_row(scores), ucl_by_alpha = one_row(limits),
@@ -75,7 +76,7 @@ t2_select <- function(data, n_components, alpha_thresholds, min_selected) {
 
 st_select <- function(data, n_components, thresholds, min_selected) {
   fits <- lapply(thresholds, function(shrink) {
-    function(X, y) plsVarSel:::stpls.fit(X, y, n_components, shrink, stripped = TRUE)$coefficients[, 1, n_components, 1]
+    function(X, y) plsVarSel:::stpls.fit(X, y, n_components, shrink)$coefficients[, 1, n_components, 1]
   })
   errors <- vapply(fits, function(fit) cv_rmse(data, data$X, fit), 0)
   sizes <- abs(fits[[which.min(errors)]](data$X, target(data)))
