@@ -99,8 +99,9 @@ SEXP to_r(const n4m::Matrix& matrix) {
 SEXP to_r(const std::vector<n4m::Output>& outputs) {
     NamedList list(outputs.size());
     for (const n4m::Output& output : outputs) {
-        SEXP entry = NamedList(2).add("verb", to_r(output.verb)).add("heldout", Rf_ScalarLogical(output.heldout)).done();
-        list.add(output.name, entry);
+        NamedList entry(2);
+        entry.add("verb", to_r(output.verb));
+        list.add(output.name, entry.add("heldout", Rf_ScalarLogical(output.heldout)).done());
     }
     return list.done();
 }
