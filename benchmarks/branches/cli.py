@@ -68,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
 
     convert = command("convert", "Turn a wide matrix, genes by branches, into a long table.")
     _path(convert, "--ledger", "DIR", "the ledger whose axis names the columns")
-    _path(convert, "--input", "MATRIX", "first column: the gene")
+    _path(convert, "--input", "MATRIX", "the column `gene`, or else the first, names the rows")
     _path(convert, "--out", "TSV", "the long table")
     convert.add_argument(
         "--columns", choices=("branch_id", "label", "split_key"), help="what the headers are"
@@ -80,6 +80,10 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         metavar=("ROW", "GENE"),
         help="give a row another name",
+    )
+
+    convert.add_argument(
+        "--ignore", nargs="+", default=[], metavar="COLUMN", help="columns that are no branch"
     )
 
     command("schema", "Print the schema of every table, as JSON.")
@@ -106,7 +110,8 @@ def _parser() -> argparse.ArgumentParser:
     _path(participants, "--out", "DIR", "for every table and report")
     _path(participants, "--ledger", "DIR", "default: both Catnip10 schedules", required=False)
     participants.add_argument("--libraries", nargs="+", metavar="NAME", help="default: all")
-    participants.add_argument("--filings", nargs="+", metavar="NAME", help="split, label, ... (default: all)")
+    filings = ["split", "label"]
+    participants.add_argument("--filings", nargs="+", choices=filings, default=filings, help="default: both")
     return parser
 
 

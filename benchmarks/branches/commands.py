@@ -15,9 +15,9 @@ from . import certify, contract, controls, genes, ledger, newick, schema
 from .axis import Axis
 from .convert import read_wide
 from .report import SCORE_FILES, write_report, write_score
-from .scoring import Ruling, score
+from .scoring import Ruling, score, write_summary
 from .stability import score_controls
-from .tables import check_outputs
+from .tables import check_outputs, choice
 from .tree import pruned
 
 _NAMED_IN_AN_ERROR = 10
@@ -116,7 +116,7 @@ def _convert(args: Namespace) -> int:
         [args.out], [args.input, *(args.ledger / n for n in (*ledger.TRUTH_FILES, ledger.MANIFEST))]
     )
     axis = ledger.load_axis(args.ledger)
-    layer = read_wide(args.input, axis, args.columns, dict(args.rename))
+    layer = read_wide(args.input, axis, args.columns, dict(args.rename), args.ignore)
     contract.write_layer(args.out, schema.LAYER, axis, layer)
     print(f"{len(layer.names)} genes by {len(axis)} branches\nWrote {args.out}")
     return 0
@@ -166,6 +166,30 @@ def _score_controls(args: Namespace) -> int:
     return _announce(result.rulings, args.out, strict=args.strict)
 
 
+def _participants(args: Namespace) -> int:
+    # Only this command needs the engine's workers and the libraries' environments.
+    from .libraries import PARTICIPANTS
+    from .participants import Audit
+
+    names = {
+        choice("--libraries", "library", name, list(PARTICIPANTS)) for name in args.libraries or PARTICIPANTS
+    }
+    check_outputs([args.out / "summary.tsv"], [])
+    if args.ledger:
+        ledgers = {"ledger": ledger.load(args.ledger)}
+    else:
+        axis = genes.catnip10()
+        ledgers = {name: ledger.build(axis, genes.schedule(axis, name)) for name in genes.SCHEDULES}
+        for name, truth in ledgers.items():
+            ledger.save(truth, args.out / "ledgers" / name)
+    rulings, problems = Audit(ledgers, args.out).run(sorted(names), list(dict.fromkeys(args.filings)))
+    write_summary(args.out / "summary.tsv", rulings)
+    status = _announce(rulings, args.out)
+    if problems:
+        raise UsageError("; ".join(f"{name} did not run: {why}" for name, why in problems.items()))
+    return status
+
+
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "ledger": _ledger,
     "score": _score,
@@ -174,4 +198,5 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "controls": _controls,
     "certify": _certify,
     "score-controls": _score_controls,
+    "participants": _participants,
 }

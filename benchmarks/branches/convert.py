@@ -1,7 +1,7 @@
 """Turn a wide matrix, with a row for each gene and a column for each branch, into a layer."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +33,7 @@ def _columns(path: Path, axis: Axis, names: list[str], finders: Mapping[str, Fin
     branches: list[int] = []
     for name, branch in zip(names, found, strict=True):
         if branch is None:
-            raise UsageError(f"{path}: unknown column {name[:80]!r}; it is no {naming} of the axis")
+            raise UsageError(f"{path}: unknown column {name[:80]!r}; it is no {naming} (see --ignore)")
         branches.append(branch)
     uses = Counter(branches)
     for branch in range(len(axis)):
@@ -43,7 +43,9 @@ def _columns(path: Path, axis: Axis, names: list[str], finders: Mapping[str, Fin
     return branches
 
 
-def read_wide(path: Path, axis: Axis, naming: str | None, rename: Mapping[str, str]) -> Layer:
+def read_wide(
+    path: Path, axis: Axis, naming: str | None, rename: Mapping[str, str], ignore: Collection[str]
+) -> Layer:
     finders = _finders(axis, naming)
 
     def known(name: str) -> bool:
@@ -54,22 +56,26 @@ def read_wide(path: Path, axis: Axis, naming: str | None, rename: Mapping[str, s
 
     rows = read_rows(path, is_header, "a column for each branch, named by its " + " or ".join(finders))
     header = without_empty_end(next(rows)[1])
-    # R's write.table gives the column of row names no header.
-    columns = _columns(path, axis, header if known(header[0]) else header[1:], finders)
-    order = np.argsort(columns)
+    named = [place for place, name in enumerate(header) if name.lower() in ("gene", "gene_id")]
+    if not named and known(header[0]):
+        header.insert(0, "")  # R's write.table gives the column of row names no header
+    gene = named[0] if named else 0
+    places = [place for place, name in enumerate(header) if place != gene and name not in ignore]
+    branches = _columns(path, axis, [header[place] for place in places], finders)
+    order = [place for _, place in sorted(zip(branches, places, strict=True))]
     numbers = Numbers(path)
     written: list[str] = []
     lines: dict[str, int] = {}
     matrix = []
     for line, cells in rows:
-        name, *texts = fitted(path, (line, cells), len(columns) + 1)
-        written.append(name)
-        name = rename.get(name, name)
+        cells = fitted(path, (line, cells), len(header))
+        written.append(cells[gene])
+        name = rename.get(cells[gene], cells[gene])
         if not name:
             raise UsageError(f"{path}, line {line}: the row has no gene name")
         if lines.setdefault(name, line) != line:
             raise UsageError(f"{path}: duplicate gene {name!r}, on lines {lines[name]} and {line}")
-        matrix.append(np.array([read_cell(text, numbers, line) for text in texts])[order])
+        matrix.append(np.array([read_cell(cells[place], numbers, line) for place in order]))
     if not matrix:
         raise UsageError(f"{path} has no row under its header")
     for name in rename:

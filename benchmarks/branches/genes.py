@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from paritybench.errors import UsageError, unknown
+from paritybench.errors import UsageError
 
 from . import newick
 from .axis import MIN_TIPS, Axis
@@ -91,11 +91,17 @@ def parse_genes(axis: Axis, lines: list[tuple[int, str]]) -> Iterator[Gene | Bad
         yield BadGene(name, f"line {number}: {gene}") if isinstance(gene, str) else gene
 
 
+def _loosely(name: str) -> str:
+    return name.lower().replace(" ", "_")
+
+
 def _gene(axis: Axis, name: str, tree: Tree) -> Gene | str:
     """The gene, or why the oracle has no answer for it."""
     for tip in tree.tip_names:
         if tip not in axis.bits:
-            return str(unknown("tip", tip, axis.tips))
+            # Not a fuzzy search, which would take minutes where thousands of genes have a tip of their own.
+            alike = [known for known in axis.tips if _loosely(known) == _loosely(tip)]
+            return f"unknown tip {tip!r}" + (f"; did you mean {alike[0]!r}?" if alike else "")
     if len(tree.tips) < MIN_TIPS:
         return f"it has fewer than three tips ({len(tree.tips)})"
     retained = sum(axis.bits[tip] for tip in tree.tip_names)

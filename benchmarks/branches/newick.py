@@ -61,7 +61,7 @@ def parse(text: str) -> tuple[str, Tree]:
         for child in reversed(node.children):
             stack.append((child, index))
     _check(tree)
-    return unquote(name.rstrip(",:;=").strip()), tree
+    return unquote(name.rstrip(",:;= ")).strip(), tree
 
 
 def _check(tree: Tree) -> None:

@@ -36,7 +36,7 @@ def _shown(ledger: Ledger, score: Score | None) -> list[int]:
     """As many genes as fit, in the ledger's order; those with a mismatch are chosen first."""
     clean = np.ones(len(ledger.genes), dtype=bool)
     if score:
-        clean = (score.findings <= NO_RULING).all(axis=1)
+        clean &= (score.findings <= NO_RULING).all(axis=1)
         clean[[row[0] for row in composite_rows(score) if row[-1] != "ok"]] = False
     return sorted(np.argsort(clean, kind="stable")[: MAX_CELLS_SHOWN // len(ledger.axis)].tolist())
 

@@ -19,14 +19,14 @@ MISSING = ("", "NA", "NaN", "N/A", "#N/A", "<NA>", "null", "None")
 FINDINGS = {
     "ok": "as expected",
     "no_ruling": "without a ruling",
-    "dropout": "dropouts",
-    "misfiled_composite": "misfiled composites",
-    "half_composite": "halved composites",
-    "number_in_fused": "other numbers in fused cells",
-    "number_in_absent": "numbers in absent cells",
-    "wrong_value": "wrong values",
-    "wrong_state": "wrongly named states",
-    "appeared": "values that the baseline lacks",
+    "dropout": "dropout{s}",
+    "misfiled_composite": "misfiled composite{s}",
+    "half_composite": "halved composite{s}",
+    "number_in_fused": "other number{s} where fused",
+    "number_in_absent": "number{s} where absent",
+    "wrong_value": "wrong value{s}",
+    "wrong_state": "wrongly named state{s}",
+    "appeared": "value{s} that the baseline lacks",
 }
 
 
@@ -167,7 +167,7 @@ SUMMARY = Table(
         Column("contract", "Which promise was judged.", choices=CONTRACTS),
         Column("disposition", "Only FAIL is a failure.", choices=DISPOSITIONS),
         Column("cells", "How many cells were compared.", "integer"),
-        *(Column(name, f"Cells: {words}.", "integer") for name, words in FINDINGS.items()),
+        *(Column(name, f"Cells: {words.format(s='s')}.", "integer") for name, words in FINDINGS.items()),
         Column("tolerance", "The largest absolute difference that counts as equal.", "number"),
         Column("note", "What limits or explains the disposition."),
         Column("format_version", "The version of these schemas.", "integer"),

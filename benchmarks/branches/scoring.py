@@ -30,8 +30,12 @@ class Ruling:
 
     @property
     def detail(self) -> str:
-        found = [f"{count} {FINDINGS[name]}" for name, count in self.counts.items() if count and name != "ok"]
-        text = f"{', '.join(found) or 'no mismatch'} in {sum(self.counts.values())} cells"
+        found = [
+            f"{count} {FINDINGS[name].format(s='s' if count > 1 else '')}"
+            for name, count in self.counts.items()
+            if count and name != "ok"
+        ]
+        text = f"{sum(self.counts.values())} cells: {', '.join(found) or 'no mismatch'}"
         return "; ".join(part for part in (text if any(self.counts.values()) else "", self.note) if part)
 
 
@@ -102,12 +106,16 @@ def _primitive_findings(ledger: Ledger, layer: Layer, tolerance: float, *, lengt
     )
 
 
-def _primitive_notes(ledger: Ledger, layer: Layer, findings: Codes, *, lengths: bool) -> Iterator[str]:
+def _primitive_notes(
+    ledger: Ledger, layer: Layer, findings: Codes, tolerance: float, *, lengths: bool
+) -> Iterator[str]:
     observed = ledger.states == OBSERVED
     if not lengths:
         yield "only eligibility is judged, as the values are not lengths"
     elif unmeasured := np.count_nonzero(observed & np.isnan(ledger.lengths) & ~ledger.unresolved):
         yield f"only eligibility is judged in {unmeasured} cells, for which the ledger has no length"
+    if lengths and (tiny := np.count_nonzero((ledger.values > 0) & (ledger.values <= tolerance))):
+        yield f"lengths that a tolerance of {tolerance:g} cannot tell from 0: {tiny}"
     errors = np.abs(layer.values - ledger.lengths)[findings == FINDING_NAMES.index("wrong_value")]
     if (errors > 0).any():
         yield f"values are up to {np.nanmax(errors):.2g} off"
@@ -145,7 +153,7 @@ def score(
     lengths = exposure.values == "length"
     findings = _primitive_findings(ledger, layer, tolerance, lengths=lengths)
     lacking = "some gene trees hide a branch in a polytomy" if (findings == NO_RULING).any() else ""
-    notes = list(_primitive_notes(ledger, layer, findings, lengths=lengths))
+    notes = list(_primitive_notes(ledger, layer, findings, tolerance, lengths=lengths))
     rulings = [rule(name, "primitive", exposure, findings, tolerance, lacking=lacking, notes=notes)]
     composite_findings = None
     if "composite" in exposures or composites is not None:

@@ -20,7 +20,7 @@ from branches.tree import Tree, pruned
 
 #: The process reports its own peak: the figure that its parent gets can be the parent's.
 _PEAK = "print(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
-_LEDGER = f"import sys; from paritybench.cli import main; assert main(sys.argv[1:]) == 0; {_PEAK}"
+_LEDGER = f"from paritybench.cli import main\ntry: main()\nfinally: {_PEAK}"
 _PARSE = f"import sys, treeswift\nfor line in open(sys.argv[1]): treeswift.read_tree_newick(line)\n{_PEAK}"
 
 

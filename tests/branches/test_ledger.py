@@ -1,4 +1,5 @@
 import math
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -215,3 +216,9 @@ def test_refusals(run):
     Path("L/primitive.tsv").write_text(Path("L/primitive.tsv").read_text().replace("NA_fuse", "observed"))
     with pytest.raises(UsageError, match="has changed since the oracle wrote it"):
         ledger.load(Path("L"))
+
+
+def test_without_the_extra_the_command_says_how_to_get_it(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "treeswift", None)
+    with pytest.raises(UsageError, match=r"pip install 'paritybench\[trees\]'"):
+        run("ledger --schedule local --out L")

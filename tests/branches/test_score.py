@@ -201,6 +201,8 @@ def test_converter(run, rows):
     from_r = '"B3" "B1" "B2"\n"g" 3 0 NA\n'
     assert convert(from_r, "--columns label") == ["NA", "0.0", "3.0"]
     assert convert(from_r, "--columns branch_id") == ["0.0", "NA", "3.0"]
+    annotated = "B3;B2;B1;Gene;Remarks\n3;2,5;1;g;fine\n"
+    assert convert(annotated, "--columns branch_id --ignore Remarks") == ["1.0", "2.5", "3.0"]
     for matrix, options, message in [
         (from_r, "", "could be branch_id or label"),
         ("gene,B1,B2\ng,1,2", "--columns label", "missing column for B3"),

@@ -3,6 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const picker = document.getElementById("gene");
 const MIN_TIPS = 3;
+const MAX_NAMED = 12;
 const deleted = new Set();
 let chosen = null;
 
@@ -39,6 +40,8 @@ function contract() {
 const stateOf = (edge) => (!edge ? "NA_struct" : edge.members.length > 1 ? "NA_fuse" : "observed");
 const short = (length) => (Number.isNaN(length) ? "NA" : String(Number(length.toPrecision(7))));
 const branchName = (branch) => `${data.ids[branch]} ${data.labels[branch]}`.trim();
+const listed = (branches, name, separator) => branches.slice(0, MAX_NAMED).map(name).join(separator) +
+  (branches.length > MAX_NAMED ? ` and ${branches.length - MAX_NAMED} more` : "");
 const announce = (text) => { document.getElementById("status").textContent = text; };
 
 function add(parent, tag, attributes = {}, text = "") {
@@ -51,22 +54,27 @@ function add(parent, tag, attributes = {}, text = "") {
 // Nodes are in preorder, so a backward pass meets every child before its parent.
 function layOut() {
   const ROW = 36;
-  const height = data.parents.map(() => 0);
+  const STEP = 48;
+  const depth = [];
+  for (const parent of data.parents) depth.push(parent < 0 ? 0 : depth[parent] + 1);
   const spans = data.parents.map(() => [Infinity, -Infinity]);
   data.nodes.slice(0, data.tips).forEach((node, tip) => { spans[node] = [ROW * (tip + 0.7), ROW * (tip + 0.7)]; });
   const y = (node) => (spans[node][0] + spans[node][1]) / 2;
   for (let node = data.parents.length - 1; node > 0; node--) {
     const parent = data.parents[node];
-    height[parent] = Math.max(height[parent], height[node] + 1);
     spans[parent] = [Math.min(spans[parent][0], y(node)), Math.max(spans[parent][1], y(node))];
   }
-  const step = height[0] > 40 ? 12 : 48;
-  return { x: (node) => 12 + step * (height[0] - height[node]), y, bottom: ROW * (data.tips + 0.4) };
+  // A deep tree gets shorter steps, but a tip's branch always has room for its id.
+  const deepest = Math.max(...depth);
+  const step = Math.max(10, Math.min(STEP, 480 / deepest));
+  const tips = new Set(data.nodes.slice(0, data.tips));
+  const x = (node) => 12 + step * depth[node] + (tips.has(node) ? STEP - step : 0);
+  return { x, y, right: 12 + step * (deepest - 1) + STEP, bottom: ROW * (data.tips + 0.4) };
 }
 
 function drawTree() {
   const svg = document.getElementById("tree");
-  const { x, y, bottom } = layOut();
+  const { x, y, right, bottom } = layOut();
   const [halos, edges, texts] = [add(svg, "g"), add(svg, "g"), add(svg, "g")];
   const drawn = data.nodes.map((node, branch) => {
     const parent = data.parents[node];
@@ -88,7 +96,7 @@ function drawTree() {
     return parts;
   });
   const longest = Math.max(...data.labels.slice(0, data.tips).map((name) => name.length));
-  svg.setAttribute("width", x(data.nodes[0]) + 40 + 9 * longest);
+  svg.setAttribute("width", right + 40 + 9 * longest);
   svg.setAttribute("height", bottom);
   return drawn;
 }
@@ -112,8 +120,9 @@ function summary(edgeOf) {
   const totals = `${data.tips - deleted.size} tips: ${count("observed")} branches intact, ` +
     `${count("NA_fuse")} fused, ${count("NA_struct")} absent.`;
   if (chosen === null) return totals;
-  const partners = edgeOf[chosen]?.members.filter((branch) => branch !== chosen).map(branchName);
-  const fate = !partners ? "is absent" : partners.length ? `fuses with ${partners.join(", ")}` : "is intact";
+  const partners = edgeOf[chosen]?.members.filter((branch) => branch !== chosen);
+  let fate = partners ? "is intact" : "is absent";
+  if (partners?.length) fate = `fuses with ${listed(partners, branchName, ", ")}`;
   return `${totals} ${branchName(chosen)} ${fate}.`;
 }
 
@@ -141,7 +150,7 @@ function update() {
     const texts = [
       state,
       state === "observed" ? short(edge.length) : "NA",
-      state === "NA_fuse" ? `${edge.members.map((member) => data.ids[member]).join("|")} = ${short(edge.length)}` : "",
+      state === "NA_fuse" ? `${listed(edge.members, (member) => data.ids[member], "|")} = ${short(edge.length)}` : "",
       gene?.given?.[branch] ?? "",
       mark && mark + finding,
     ];
