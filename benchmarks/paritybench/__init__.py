@@ -12,7 +12,7 @@ from .registry.backends import (
     r_runtime,
 )
 from .registry.languages import octave_environment, r_environment
-from .registry.methods import Cell, Invariant, Method, Reference, Replicates, Suite
+from .registry.methods import Cell, Invariant, Method, Params, Reference, Replicates, Suite
 from .registry.rules import (
     ComponentSign,
     Distribution,
@@ -40,6 +40,7 @@ __all__ = [
     "MaxAbs",
     "Method",
     "Observation",
+    "Params",
     "Reference",
     "RelativeRMSE",
     "Replicates",

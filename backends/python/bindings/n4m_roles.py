@@ -69,6 +69,11 @@ def _split(model: Any, X: Any, y: Any, inputs: Outputs) -> Outputs:
     return {"folds": folds}
 
 
+def _augment(model: Any, X: Any, y: Any, inputs: Outputs) -> Outputs:
+    result = model.augment(X, y, **inputs)
+    return dict(zip("XY", result, strict=True)) if isinstance(result, tuple) else {"X": result}
+
+
 def bind(call: Any) -> Callable[[], Outputs]:
     if call.target not in _manifest():
         raise NotImplementedError(f"libn4m's manifest has no {call.target}")

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Build:
     file: Path | None = None
     #: A release's own Python bindings, which go ahead of the installed ones.
     bindings: Path | None = None
+    #: What to type to get it again.
+    spelling: str = field(default=WHEEL, compare=False)
 
     @property
     def sha256(self) -> str:
@@ -44,7 +46,7 @@ def _find(library: Library, folder: Path, pattern: str) -> Path:
     files = [file.resolve() for file in sorted(folder.glob(pattern)) if file.is_file()]
     if not files:
         raise UsageError(f"no {library.pattern} in {folder}")
-    if len({file_hash(file) for file in files}) > 1:
+    if len(files) > 1 and len({file_hash(file) for file in files}) > 1:
         raise UsageError(f"{folder} holds several different {library.pattern}; choose one with NAME=PATH")
     return files[0]
 
@@ -74,7 +76,8 @@ def _release(library: Library, version: str) -> Build:
         fill_once(folder, install)
     except Unavailable as error:
         raise UsageError(f"cannot install {first} {version}: {error}") from error
-    return Build(f"pypi:{version}", _find(library, folder / library.package, f"**/{library.pattern}"), folder)
+    file = _find(library, folder / library.package, f"**/{library.pattern}")
+    return Build(f"pypi:{version}", file, folder, f"pypi:{version}")
 
 
 def _named(library: Library, name: str) -> Build:
@@ -84,7 +87,7 @@ def _named(library: Library, name: str) -> Build:
     path = Path(place).expanduser().resolve()
     if not (place and path.exists()):
         raise UsageError(f"the build {label!r} names {place!r}, which does not exist")
-    return Build(label, _find(library, path, library.pattern) if path.is_dir() else path)
+    return Build(label, _find(library, path, library.pattern) if path.is_dir() else path, spelling=name)
 
 
 def _resolve(library: Library, name: str, root: Path | None) -> Build:
@@ -93,7 +96,7 @@ def _resolve(library: Library, name: str, root: Path | None) -> Build:
     if name.startswith("pypi:"):
         return _release(library, name.removeprefix("pypi:"))
     if name in library.presets and root:
-        return Build(name, _find(library, root / library.preset_folder.format(name=name), library.pattern))
+        return _named(library, f"{name}={root / library.preset_folder.format(name=name)}")
     if name == WHEEL or name in library.presets:
         return Build(WHEEL, _find(library, package_folder(library.package), f"**/{library.pattern}"))
     raise unknown("build", name, [WHEEL, ALL_PRESETS, *library.presets])

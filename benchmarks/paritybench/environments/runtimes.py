@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -95,7 +95,7 @@ def identity(runtime: Runtime) -> str:
     return digest([sorted(stamps), sys.version, place.command, dict(runtime.variables)])
 
 
-def _install(environment: Environment, place: Prepared, folder: Path) -> None:
+def _install(environment: Environment, place: Prepared, folder: Path, variables: Mapping[str, str]) -> None:
     offered = _offered(environment)
     if environment.conda and not offered:
         conda_install(environment.name, environment.conda, folder)
@@ -104,22 +104,29 @@ def _install(environment: Environment, place: Prepared, folder: Path) -> None:
     if packages := environment.prefix_pip if offered else environment.pip:
         size = f"about {environment.pip_download_mb} MB" if environment.pip_download_mb else "a few packages"
         say(f"Installing {environment.name} from PyPI: {size} to download, into {folder}")
-        pip_install(place.python, *packages, variables={**os.environ, **place.variables})
+        pip_install(place.python, *packages, variables=variables)
 
 
-def _compile(runtime: Runtime, place: Prepared, folder: Path) -> None:
+def _compile(runtime: Runtime, place: Prepared, folder: Path, variables: Mapping[str, str]) -> None:
     assert runtime.glue
     say(f"Compiling the {runtime.language} glue, into {folder}")
     for file in files_under(runtime.glue.sources):
         shutil.copy(file, folder)
     places = {"prefix": place.prefix, "python": place.python, "glue": folder}
     command = [_fill_in(word, places) for word in runtime.glue.command]
-    run_tool(command, folder, {**os.environ, **place.variables})
+    run_tool(command, folder, variables)
 
 
-def prepare(runtime: Runtime) -> Prepared:
-    """Install and compile what a runtime lacks, or raise `Unavailable` with the remedy."""
+def prepare(runtime: Runtime, marks: Callable[[], Mapping[str, str]] = dict) -> Prepared:
+    """Install and compile what a runtime lacks, or raise `Unavailable` with the remedy.
+
+    `marks` gives further variables for the installer and the compiler, and is called only if one starts.
+    """
     environment, place = runtime.environment, locate(runtime)
+
+    def variables() -> Mapping[str, str]:
+        return {**os.environ, **place.variables, **marks()}
+
     if _offered(environment) and not (place.prefix / environment.prefix_program).exists():
         raise Unavailable(
             f"{environment.prefix_variable} names {place.prefix}, which has no "
@@ -127,9 +134,9 @@ def prepare(runtime: Runtime) -> Prepared:
         )
     try:
         if folder := place.folder:
-            fill_once(folder, lambda: _install(environment, place, folder))
+            fill_once(folder, lambda: _install(environment, place, folder, variables()))
         if glue := place.glue:
-            fill_once(glue, lambda: _compile(runtime, place, glue))
+            fill_once(glue, lambda: _compile(runtime, place, glue, variables()))
     except Unavailable as error:
         instead = f", or set {environment.prefix_variable}" if environment.prefix_variable else ""
         raise Unavailable(

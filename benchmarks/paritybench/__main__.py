@@ -1,0 +1,5 @@
+"""`python -m paritybench`."""
+
+from .cli import main
+
+main()

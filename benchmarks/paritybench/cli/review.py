@@ -1,0 +1,109 @@
+"""Acknowledge the unreviewed failures of one method. The rows stay red, but no longer fail a run.
+
+The review is bound to the numbers or the error that it saw on the selected cells (by default the tracked ones),
+or, with --variant, to an executable description that the rows must match on any cell.
+"""
+
+import argparse
+from typing import get_args
+
+from ..errors import UsageError, unknown
+from ..gates.reviewing import as_seen, variant_gap
+from ..records.reviews import (
+    Gate,
+    Resolution,
+    Review,
+    ReviewVerdict,
+    Seen,
+    read_reviews,
+    review_path,
+    write_reviews,
+)
+from ..runner.cell import Finished
+from ..runner.session import Session
+from .options import add_execution, add_selection, settings_of, tracked_plan_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("method")
+    add("--name", required=True, help="a short name; a review of that name is replaced")
+    add("--explanation", required=True, help="what differs and why, fit to send to the library's maintainers")
+    add("--verdict", choices=get_args(ReviewVerdict), required=True)
+    add("--resolution", choices=get_args(Resolution), default="open")
+    add("--labelled-by", required=True, metavar="WHO", help="who made the call: a person's name, or model")
+    add("--variant", default="", help="one of the method's variants")
+    add("--backends", nargs="+", metavar="BACKEND", help="only these rows' failures")
+    add("--gates", nargs="+", choices=get_args(Gate), help="only these failures")
+    add_selection(parser)
+    add_execution(parser)
+
+
+class _Collector:
+    """Gathers the failures that the new review will cover."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        self.backends: dict[str, None] = {}
+        self.gates: set[Gate] = set()
+        self.seen: list[Seen] = []
+
+    def __call__(self, finished: Finished) -> None:
+        args, cell = self.args, finished.cell
+        for row, judgement in finished.judgements.items():
+            for failure, review in zip(judgement.failures, judgement.reviews, strict=True):
+                name = row.backend.name
+                if (
+                    review
+                    or name not in (args.backends or [name])
+                    or failure.gate not in (args.gates or [failure.gate])
+                ):
+                    continue
+                gap = ""
+                if args.variant:
+                    stored = cell.variant(args.variant)
+                    variant = None if stored is None else cell.outputs(stored)
+                    gap = variant_gap(cell.job.method, failure, variant, cell.job.dataset.n)
+                elif (seen := as_seen(failure, cell.job.name, cell.inputs)) not in self.seen:
+                    self.seen.append(seen)
+                print(
+                    f"{cell.job.name}: {row.name}: {failure.gate}: {f'NOT covered: {gap}' if gap else 'covered'}"
+                )
+                if not gap:
+                    self.backends[name] = None
+                    self.gates.add(failure.gate)
+
+
+def execute(args: argparse.Namespace) -> int:
+    args.algorithms = [args.method]
+    plan = tracked_plan_of(args)
+    methods = {job.method for job in plan.jobs}
+    if len(methods) != 1 or not args.explanation.strip():
+        raise UsageError("a review is of one method, and needs an explanation")
+    (method,) = methods
+    if args.variant and args.variant not in method.variants:
+        raise unknown(f"variant of {method.name}", args.variant, method.variants)
+    found = _Collector(args)
+    with Session(plan.suite, settings_of(args)) as session:
+        reviews = session.reviews(method.name)
+        reviews[:] = [review for review in reviews if review.name != args.name]
+        outcome = session.run(plan, found)
+    if outcome.interrupted:
+        raise KeyboardInterrupt
+    if outcome.problems or not found.backends:
+        raise UsageError(outcome.problems[0] if outcome.problems else "there is no such failure to review")
+    review = Review(
+        name=args.name,
+        verdict=args.verdict,
+        resolution=args.resolution,
+        explanation=args.explanation,
+        labelled_by=args.labelled_by,
+        backends=list(found.backends),
+        gates=sorted(found.gates),
+        variant=args.variant,
+        seen=found.seen,
+    )
+    path = review_path(session.workspace.tracked[0], method.name)
+    write_reviews(path, [*(each for each in read_reviews(path) if each.name != args.name), review])
+    print(f"Wrote {path}")
+    return 0

@@ -1,0 +1,98 @@
+"""Plan, execute, gate and write the CSV. Running the same command again resumes."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..dataset.cache import BYTES_PER_VALUE
+from ..environments import is_ready
+from ..files import check_writable
+from ..plan.model import Plan
+from ..records.results import check_target, export
+from ..report.junit import write_junit
+from ..report.summary import summary
+from ..runner.cell import standing
+from ..runner.progress import clock, estimate
+from ..runner.session import Outcome, Session
+from .options import add_execution, add_selection, plan_of, settings_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_selection(parser)
+    add_execution(parser)
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "--out-csv",
+        type=Path,
+        metavar="FILE",
+        help="keeps that file's other rows (default: RESULTS/latest.csv)",
+    )
+    add(
+        "--dashboard",
+        action="store_true",
+        help="render the CSV beside it (default without --algorithms and --out-csv)",
+    )
+    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML")
+    add("--strict", action="store_true", help="fail on reviewed rows too")
+    add("--dry-run", action="store_true", help="only show the plan, its cost, and why each row would run")
+
+
+def _forecast(session: Session, plan: Plan) -> Iterator[str]:
+    session.check(plan)
+    run = session.context(plan)
+    work = {job: standing(run, job) for job in plan.jobs}
+    for job, found in work.items():
+        reasons: dict[str, list[str]] = {}
+        for row, (why, _) in found.pending.items():
+            reasons.setdefault(why, []).append(row.name)
+        yield from (f"{job.name}: {why}: {', '.join(rows)}" for why, rows in reasons.items())
+    busy = {job: found for job, found in work.items() if found.pending}
+    for name in sorted(
+        {r.backend.name for found in busy.values() for r in found.pending if not is_ready(r.backend.runtime)}
+    ):
+        yield f"{name}: its environment would be installed first"
+    settings = session.settings
+    seconds = sum(estimate(job, found, settings.n_runs) for job, found in busy.items()) / settings.workers
+    data = min(settings.data_limit, sum(d.n * d.p * BYTES_PER_VALUE for d in {job.dataset for job in busy}))
+    arrays = sum(job.dataset.n * 8 * 3 * len(found.pending) for job, found in busy.items())
+    rows = Counter(
+        {
+            "selected": sum(len(job.rows) for job in work),
+            "pending": sum(len(f.pending) for f in busy.values()),
+        }
+    )
+    yield from plan.notes
+    yield (
+        f"Plan: {len(work)} cells, {rows['selected']} rows, {rows['pending']} to run. "
+        f"Estimated time {clock(seconds)}, disk {(data + arrays) / 2**20:.1f} MB."
+    )
+
+
+def conclude(outcome: Outcome) -> None:
+    """Print each non-pass, the denominators and any set-up failure."""
+    print(*summary(outcome.plan, outcome.results, outcome.executed), *outcome.notes, sep="\n", flush=True)
+    for problem in outcome.problems:
+        print(f"paritybench: {problem}", file=sys.stderr)
+    if outcome.interrupted:
+        print("Interrupted. Every finished row is stored; the same command resumes.", file=sys.stderr)
+
+
+def execute(args: argparse.Namespace) -> int:
+    plan, out = plan_of(args), args.out_csv or args.results_dir / "latest.csv"
+    check_target(out)
+    if args.junit:
+        check_writable(args.junit)
+    with Session(plan.suite, settings_of(args)) as session:
+        if args.dry_run:
+            print(*_forecast(session, plan), sep="\n")
+            return 0
+        outcome = session.run(plan)
+    export(out, outcome.results, session.workspace.arrays.folder)
+    if args.junit:
+        problems = outcome.problems + ["interrupted"] * outcome.interrupted
+        write_junit(args.junit, plan.suite.name, outcome.results, problems, strict=args.strict)
+    conclude(outcome)
+    print(f"Results: {out}", flush=True)
+    return outcome.exit_status(strict=args.strict)

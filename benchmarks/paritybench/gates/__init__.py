@@ -1,0 +1,1 @@
+"""Stage 6: verdicts, as pure functions of records and arrays."""

@@ -1,0 +1,1 @@
+"""Stage 5: what is stored, and in which format."""

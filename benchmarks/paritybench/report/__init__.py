@@ -1,0 +1,1 @@
+"""Stage 7: what people and other programs read."""

@@ -1,0 +1,1 @@
+"""Drives a plan through the stages: data, workers, records, gates."""

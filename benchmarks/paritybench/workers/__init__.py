@@ -1,0 +1,1 @@
+"""Stage 4: the engine's side of the worker protocol."""
