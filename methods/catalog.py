@@ -67,7 +67,7 @@ def read_manifest(library: Path) -> list[Spec]:
 
 def _defaults(spec: Spec) -> dict[str, Any]:
     """No value, or an empty list, stands for an option that is not in use."""
-    values = {}
+    values: dict[str, Any] = {}
     for param in spec["params"]:
         name, default = param["name"], param["default"]
         if name == "seed":
@@ -87,9 +87,10 @@ def _inputs(spec: Spec) -> dict[str, Input]:
 def _observations(spec: Spec, entry: Entry) -> tuple[Observation, ...]:
     if not entry.oracle:
         return ()
-    named = tuple(Observation(name, required=True) for name in entry.outputs)
+    named = tuple(Observation(name, required=spec["kind"] == "procedure") for name in entry.outputs)
     observations = named or next(given for role, given in _OBSERVATIONS.items() if role in spec["roles"])
-    return tuple(replace(observation, normalize=entry.normalize) for observation in observations)
+    judged = (replace(observation, normalize=entry.normalize) for observation in observations)
+    return (*judged, *(Observation(name, rule=None) for name in entry.further_outputs))
 
 
 def method_of(spec: Spec) -> Method:

@@ -28,6 +28,8 @@ class Entry:
     cell: Cell = SPECTRA
     #: The result entries that the oracle gives, where the method's role does not name them.
     outputs: tuple[str, ...] = ()
+    #: Result entries that the oracle lacks, for Gate 1 alone.
+    further_outputs: tuple[str, ...] = ()
     normalize: tuple[ComponentSign, ...] = ()
     variants: Mapping[str, Reference] = field(default_factory=dict)
 

@@ -107,6 +107,7 @@ TABLE = {
     "models.regularized.ridge": Entry(
         "Ridge regression with an unpenalized intercept.",
         _model("third_party", "The same alpha; scale_x is StandardScaler, which divides by n."),
+        outputs=("predictions", "heldout", "coefficients"),
     ),
     "utilities.moments": Entry(
         "Sums, means and cross-products of X and y, raw and centred.",
@@ -134,6 +135,7 @@ TABLE = {
         {**_THREE, "heads": "ridge_pls"},
         _FOLDS,
         outputs=("predictions", "oof_predictions", "candidate_scores", "selected_cv_rmse"),
+        further_outputs=("coefficients", "intercept", "selected_candidate_id", "fold_ids"),
     ),
     "utilities.transfer_metrics": Entry(
         "Distances between the PCA spaces of two instruments.",
@@ -143,6 +145,7 @@ TABLE = {
             "scores as an embedding of the source's. The other four entries are libn4m's own.",
         ),
         outputs=("grassmann_distance", "procrustes_disparity", "trustworthiness", "evr_source", "evr_target"),
+        further_outputs=("centroid_distance", "cka_similarity", "rv_coefficient", "spread_distance"),
         variants={
             "double_penalty": scikit_learn(
                 "composed", "Trustworthiness falls twice as far below 1.", "transfer_metrics_double_penalty"

@@ -6,6 +6,7 @@ from .catalog_entry import TALL, Entry, astartes, chemotools, numpy, scikit_lear
 from .catalog_inputs import faulty_rows, outlying_rows, outlying_targets, pairs
 
 _TOP_THIRD = {"top_k": lambda n, p: p // 3}
+_EVERY_COMPONENT = {"n_components": lambda n, p: min(n - 1, p)}
 _FARTHEST_FIRST = astartes("third_party", "Euclidean distances, unscaled; the test set is what is left over.")
 
 TABLE = {
@@ -18,7 +19,8 @@ TABLE = {
     "filters.high_leverage": Entry(
         "The rows whose leverage is within a multiple of the mean leverage.",
         scipy("composed", "The diagonal of the hat matrix of the centred rows, from an orthonormal basis."),
-        inputs={"X": outlying_rows},
+        _EVERY_COMPONENT,
+        {"X": outlying_rows},
         cell=TALL,
     ),
     "filters.spectral_quality": Entry(
@@ -34,7 +36,8 @@ TABLE = {
     "filters.x_outlier": Entry(
         "The rows whose Mahalanobis distance is within the 97.5 % chi-squared limit.",
         scikit_learn("composed", "EmpiricalCovariance, which divides by n."),
-        inputs={"X": outlying_rows},
+        _EVERY_COMPONENT,
+        {"X": outlying_rows},
         cell=Cell(200, 8),
     ),
     "filters.y_outlier": Entry(

@@ -7,7 +7,7 @@ import pls4all
 from .tier1_parts import config, context
 
 
-def models_regularized_ridge(data: Any, alpha: float, **settings: bool) -> dict[str, Any]:
+def models_regularized_ridge(data: Any, alpha: float, **settings: Any) -> dict[str, Any]:
     """The function predicts its training rows only."""
     result = pls4all.ridge_fit(context(), config(1, **settings), data.X, data.y, alpha)
     return {

@@ -115,7 +115,7 @@ def x_outlier(
     max_samples: int,
 ) -> Outputs:
     """The last four parameters belong to libn4m's other detectors."""
-    only(method=(method, "mahalanobis"), n_components=(n_components, 0))
+    only(method=(method, "mahalanobis"), n_components=(n_components, data.X.shape[1]))
     squared_distances = EmpiricalCovariance().fit(data.X).mahalanobis(data.X)
     return {"mask": squared_distances <= stats.chi2.ppf(0.975, data.X.shape[1])}
 

@@ -39,7 +39,7 @@ def _head(head: str, size: float, center_x: bool, scale_x: bool, center_y: bool,
 
 
 def _grid(heads: str, ridge_lambdas: list[float], pls_components: list[int]) -> list[tuple[str, float]]:
-    sizes = {"ridge": ridge_lambdas, "pls": pls_components}
+    sizes: dict[str, list[Any]] = {"ridge": ridge_lambdas, "pls": pls_components}
     return [(head, size) for head in heads.split("_") for size in sizes[head]]
 
 
@@ -65,11 +65,14 @@ def pls_fit_simple(data: Any, n_components: int) -> Outputs:
 
 
 def ridge(data: Any, alpha: float, center_x: bool, scale_x: bool, center_y: bool) -> Outputs:
-    return _predictions(data, _head("ridge", alpha, center_x, scale_x, center_y, scale_y=False))
+    model = _head("ridge", alpha, center_x, scale_x, center_y, scale_y=False)
+    return _predictions(data, model) | {
+        "coefficients": lambda: np.atleast_2d(model[1].coef_ / (model[0].scale_ if scale_x else 1)).T
+    }
 
 
 def sweep(
-    data: Any, cv: int, ridge_lambdas: list[float], pls_components: list[int], heads: str, **scaling: bool
+    data: Any, cv: int, ridge_lambdas: list[float], pls_components: list[int], heads: str, **scaling: Any
 ) -> Outputs:
     grid = _grid(heads, ridge_lambdas, pls_components)
     models = [_head(head, size, **scaling) for head, size in grid]
@@ -92,7 +95,7 @@ def aom_chain_fixed_fit(
     head: str,
     param: float,
     moment_policy: str,
-    **scaling: bool,
+    **scaling: Any,
 ) -> Outputs:
     chain = operators(op_kinds, param_offsets, chain_params)
     return _predictions(data, _after(chain, _head(head, param, **scaling)))
@@ -109,7 +112,7 @@ def aom_chain_sweep(
     pls_components: list[int],
     heads: str,
     moment_policy: str,
-    **scaling: bool,
+    **scaling: Any,
 ) -> Outputs:
     steps, grid = (
         operators(op_kinds, param_offsets, chain_params),
@@ -127,7 +130,7 @@ def ridge_global(
     cv: int,
     ridge_lambdas: list[float],
     moment_policy: str,
-    **scaling: bool,
+    **scaling: Any,
 ) -> Outputs:
     bank = operators(op_kinds, param_offsets, op_params)
     return _best(

@@ -106,7 +106,7 @@ def icoshift_align(data: Any, interval_size: int, max_shift: int) -> Outputs:
 def high_leverage(
     data: Any, method: str, threshold_multiplier: float, n_components: int, center: bool
 ) -> Outputs:
-    only(method=(method, "hat"), n_components=(n_components, 0))
+    only(method=(method, "hat"), n_components=(n_components, data.X.shape[1]))
     leverage = (linalg.orth(data.X - data.X.mean(axis=0) * center) ** 2).sum(axis=1)
     return {"mask": leverage <= threshold_multiplier * leverage.mean()}
 
