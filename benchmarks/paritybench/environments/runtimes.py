@@ -46,6 +46,16 @@ def _offered(environment: Environment) -> str:
     return os.environ.get(environment.prefix_variable, "")
 
 
+def offered_prefix_problem(environment: Environment) -> str:
+    offered, program = _offered(environment), environment.prefix_program
+    if not offered or Path(offered, program).exists():
+        return ""
+    return (
+        f"{environment.prefix_variable} names {offered}, which has no {program}; "
+        f"correct it, or unset it to have {environment.name} installed"
+    )
+
+
 def _fill_in(template: str, places: Mapping[str, object]) -> str:
     """Not `str.format`: commands and paths may hold braces of their own."""
     for name, place in places.items():
@@ -127,11 +137,8 @@ def prepare(runtime: Runtime, marks: Callable[[], Mapping[str, str]] = dict) -> 
     def variables() -> Mapping[str, str]:
         return {**os.environ, **place.variables, **marks()}
 
-    if _offered(environment) and not (place.prefix / environment.prefix_program).exists():
-        raise Unavailable(
-            f"{environment.prefix_variable} names {place.prefix}, which has no "
-            f"{environment.prefix_program}; correct it, or unset it to have {environment.name} installed"
-        )
+    if problem := offered_prefix_problem(environment):
+        raise Unavailable(problem)
     try:
         if folder := place.folder:
             fill_once(folder, lambda: _install(environment, place, folder, variables()))

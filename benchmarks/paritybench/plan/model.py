@@ -80,6 +80,10 @@ class Job:
         """False if the user chose its data, seed or parameters."""
         return not {"--param", "--seed-base", "--data"}.intersection(self.flags)
 
+    def essential(self, row: Row) -> bool:
+        """The library's own rows and the oracle's. Without a secondary reference a run is still whole."""
+        return not row.external or row.reference is self.method.oracle
+
     def request(self, reference: Reference | None) -> dict[str, Any]:
         """What is asked of an adapter, besides its inputs. References never see the library's hints."""
         method = self.method

@@ -228,9 +228,7 @@ class CellRun:
             if record.outcome == "timeout":
                 sizes = self.run.timed_out.setdefault((job.method.name, row.backend.name), set())
                 sizes.add((job.dataset.n, job.dataset.p))
-            elif record.outcome == "not_installed" and (
-                not row.external or row.reference is job.method.oracle
-            ):
+            elif record.outcome == "not_installed" and job.essential(row):
                 self.problems.append(record.reason)
         results = results_of(cell, judgements, self.workspace.arrays.put)
         stale = stale_reviews(cell, judgements)

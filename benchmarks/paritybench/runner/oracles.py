@@ -55,11 +55,9 @@ def remember(workspace: Workspace, job: Job, record: Record, variant: str = "") 
 
 def call(bench: Bench, job: Job, variant: str = "") -> Record:
     """Run a reference once, untimed, and cache what it gives."""
-    reference, records = reference_of(job, variant), []
+    reference = reference_of(job, variant)
     assert reference
-    row = Row(reference.backend, 1, NO_BUILD, reference)
-    bench.measure(job, [row], lambda _, record: records.append(record), timed=False)
-    (record,) = records
+    record = bench.once(job, Row(reference.backend, 1, NO_BUILD, reference))
     if record.outcome == "ok" and not variant and (lacking := missing_output(job.method, record.arrays)):
         record.outcome, record.reason = "error", f"missing output: {lacking}"
     if record.outcome == "ok":

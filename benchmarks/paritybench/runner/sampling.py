@@ -239,6 +239,12 @@ class Bench:
                 self._seat_all(attempts, sitting)
                 self._interleave(attempts, commit)
 
+    def once(self, job: Job, row: Row, *, timed: bool = False) -> Record:
+        """One row's record, which is not stored."""
+        records: list[Record] = []
+        self.measure(job, [row], lambda _, record: records.append(record), timed=timed)
+        return records[0]
+
     def _seat_all(self, attempts: Sequence[_Attempt], sitting: _Sitting) -> None:
         """Start workers and parse data side by side, while nothing is being timed."""
         waiting: dict[object, list[_Attempt]] = {}
