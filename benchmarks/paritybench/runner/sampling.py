@@ -181,7 +181,8 @@ class _Attempt:
         arrays = {name: self.bench.workspace.arrays.put(values) for name, values in outputs.items()}
         if self.job.method.replicates and (primary := arrays.get(self.job.method.observations[0].name)):
             # Bindings of one build that give the same bits for one seed run the same code for the others.
-            twin = self.row if self.row.external else (self.row.build, self.row.threads, primary)
+            same = (self.row.build, self.row.threads, primary, frozenset(arrays))
+            twin = self.row if self.row.external else same
             if twin not in self.sitting.replicates:
                 self.sitting.replicates[twin] = self._replicate(outputs)
             arrays |= self.sitting.replicates[twin]
