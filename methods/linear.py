@@ -21,7 +21,7 @@ _OUTPUTS = (
 METHODS = [
     Method(
         "pls",
-        "Partial least squares regression on centred data: fitted values, held-out predictions and coefficients.",
+        "Partial least squares regression on centred data: predictions and coefficients.",
         Cell(200, 50),
         # SVD weights are what NIPALS converges to, so with several targets too it is the oracle's model.
         {**_CENTRED_UNSCALED, "solver": "svd"},
@@ -44,7 +44,7 @@ METHODS = [
     ),
     Method(
         "pcr",
-        "Principal component regression on centred data: fitted values, held-out predictions and coefficients.",
+        "Principal component regression on centred data: predictions and coefficients.",
         Cell(200, 50),
         _CENTRED_UNSCALED,
         observations=_OUTPUTS,

@@ -14,7 +14,7 @@ from ..runner import oracles
 from ..runner.session import Session
 from .options import add_execution, add_selection, settings_of, tracked_plan_of
 
-#: Below this, a difference is another machine's rounding, and rewriting the file would only churn the history.
+#: Below this, a difference is another machine's rounding, and not worth rewriting a tracked file for.
 _ROUNDING = RelativeRMSE(1e-12)
 
 

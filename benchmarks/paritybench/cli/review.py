@@ -1,7 +1,7 @@
 """Acknowledge the unreviewed failures of one method. The rows stay red, but no longer fail a run.
 
-The review is bound to the numbers or the error that it saw on the selected cells (by default the tracked ones),
-or, with --variant, to an executable description that the rows must match on any cell.
+The review is bound to the numbers or the error that it saw on the selected cells (by default the
+tracked ones), or, with --variant, to an executable description that the rows must match on any cell.
 """
 
 import argparse
@@ -66,9 +66,8 @@ class _Collector:
                     gap = variant_gap(cell.job.method, failure, variant, cell.job.dataset.n)
                 elif (seen := as_seen(failure, cell.job.name, cell.inputs)) not in self.seen:
                     self.seen.append(seen)
-                print(
-                    f"{cell.job.name}: {row.name}: {failure.gate}: {f'NOT covered: {gap}' if gap else 'covered'}"
-                )
+                state = f"NOT covered: {gap}" if gap else "covered"
+                print(f"{cell.job.name}: {row.name}: {failure.gate}: {state}")
                 if not gap:
                     self.backends[name] = None
                     self.gates.add(failure.gate)
@@ -87,11 +86,9 @@ def execute(args: argparse.Namespace) -> int:
     with Session(plan.suite, settings_of(args)) as session:
         reviews = session.reviews(method.name)
         reviews[:] = [review for review in reviews if review.name != args.name]
-        outcome = session.run(plan, found)
-    if outcome.interrupted:
-        raise KeyboardInterrupt
-    if outcome.problems or not found.backends:
-        raise UsageError(outcome.problems[0] if outcome.problems else "there is no such failure to review")
+        session.run(plan, found).raise_if_incomplete()
+    if not found.backends:
+        raise UsageError("there is no such failure to review")
     review = Review(
         name=args.name,
         verdict=args.verdict,

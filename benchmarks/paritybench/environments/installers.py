@@ -1,4 +1,4 @@
-"""Fill a folder once, from conda-forge, from PyPI or by a command, whoever else is trying at the same time."""
+"""Fill a folder once, from conda-forge, from PyPI or by a command, whoever else is trying to."""
 
 import asyncio
 import shutil

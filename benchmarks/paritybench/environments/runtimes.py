@@ -66,7 +66,9 @@ def _fill_in(template: str, places: Mapping[str, object]) -> str:
 def locate(runtime: Runtime) -> Prepared:
     """Resolve a runtime's templates. Installs nothing."""
     environment, offered = runtime.environment, _offered(runtime.environment)
-    pins = [offered, environment.prefix_pip] if offered else [environment.conda, environment.pip]
+    pins: list[object] = (
+        [offered, environment.prefix_pip] if offered else [environment.conda, environment.pip]
+    )
     if offered or not environment.conda:
         pins.append(sys.version)  # a virtual environment borrows this interpreter
     own = offered or environment.conda or environment.pip

@@ -69,7 +69,7 @@ def usable(job: Job, record: Record) -> bool:
 
 
 def choose_baseline(cell: Cell) -> Row | None:
-    """The core at the fewest threads, from the preferred build or else the first; failing that, the first binding."""
+    """The core, else the first binding: at the fewest threads, from the preferred build or the first."""
     preferred = cell.suite.library.preferred if cell.suite.library else ""
     for role in ("core", "binding"):
         first = next((backend for backend in cell.suite.backends if backend.role == role), None)

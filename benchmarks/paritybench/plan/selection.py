@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal
@@ -72,7 +72,8 @@ def _rows(
 ) -> Iterator[Row]:
     references = {reference.backend: reference for reference in method.references}
     for count, backend in product(sorted(set(threads)), backends):
-        for build in [NO_BUILD] if backend.role == "external" else builds:
+        axis = [replace(builds[0], label="own")] if backend.own_build else builds
+        for build in [NO_BUILD] if backend.role == "external" else axis:
             yield Row(backend, count, build, references.get(backend))
 
 
@@ -142,7 +143,7 @@ def _check(
 
 
 def make_plan(suite: Suite, selection: Selection, builds: Sequence[Build], notes: Sequence[str] = ()) -> Plan:
-    """Canonical cells come first, then the smallest; cells on the same data stay together, to parse it once."""
+    """Canonical cells come first, then the smallest; cells on the same data stay together."""
     methods, registered = select_methods(suite, selection.algorithms, builds[0].file)
     known = {backend.name: backend for backend in all_backends(suite, [*suite.methods, *methods])}
     notes = [*notes, *_check(suite, selection, methods, known)]

@@ -152,15 +152,19 @@ def export(path: Path, results: Iterable[Result], arrays: Path) -> None:
     written = set()
     # The lock lives elsewhere, so that a run leaves nothing but the CSV beside it.
     lock = FileLock(home() / "locks" / digest(str(path)))
-    with lock, _existing(path) as (extra, old), replacing(path) as scratch:
-        with scratch.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            writer = csv.writer(stream)
-            writer.writerow([*COLUMNS, *extra])
-            for result in results:
-                cells = _cells(result, prefix)
-                written.add(tuple(map(str, _identity(cells))))
-                writer.writerow(cells + [""] * len(extra))
-            kept = (row for row in old if itemgetter(*IDENTITY)(row) not in written)
-            writer.writerows([row.get(name) for name in (*COLUMNS, *extra)] for row in kept)
-            stream.flush()
-            os.fsync(stream.fileno())
+    with (
+        lock,
+        _existing(path) as (extra, old),
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as stream,
+    ):
+        writer = csv.writer(stream)
+        writer.writerow([*COLUMNS, *extra])
+        for result in results:
+            cells = _cells(result, prefix)
+            written.add(tuple(map(str, _identity(cells))))
+            writer.writerow(cells + [""] * len(extra))
+        kept = (row for row in old if itemgetter(*IDENTITY)(row) not in written)
+        writer.writerows([row.get(name) for name in (*COLUMNS, *extra)] for row in kept)
+        stream.flush()
+        os.fsync(stream.fileno())

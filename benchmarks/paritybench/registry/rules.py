@@ -98,7 +98,7 @@ class Observation:
 
     name: str
     #: None: Gate 1 alone judges it.
-    rule: Rule | None = RelativeRMSE()  # noqa: RUF009 (frozen)
+    rule: Rule | None = RelativeRMSE()
     #: What joins an entry on one side to an entry on the other.
     key: str = "row of the shared file"
     normalize: tuple[Normalization, ...] = ()

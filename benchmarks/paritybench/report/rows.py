@@ -130,7 +130,7 @@ def results_of(
     remark = f"references disagree: {', '.join(sorted(dissent))} against the oracle" if dissent else ""
     command, params = f"paritybench run {shlex.join(job.flags)}", _json(job.params)
     strength = "strict" if method.strict else "qualitative"
-    results = []
+    results: list[Result] = []
     for row, judgement in judgements.items():
         record = cell.records[row]
         primary = declared[0].name if declared else next(iter(record.arrays), "")

@@ -93,5 +93,6 @@ def summary(plan: Plan, results: Sequence[Result], ran_now: int) -> Iterator[str
     yield (
         f"Rows: selected {count['selected']}, executed {count['executed']}, "
         f"passed {count['passed']} ({loose} qualitative), failed {count['failed']} ({len(new)} unreviewed), "
-        f"skipped {count['skipped']}{f' ({skips})' if skips else ''}. {ran_now} ran now; the rest were stored or skipped."
+        f"skipped {count['skipped']}{f' ({skips})' if skips else ''}. "
+        f"{ran_now} ran now, the rest earlier or not at all."
     )

@@ -182,7 +182,7 @@ class CellRun:
         return [row for row in self.job.rows if row in suspects and self.records[row].reused]
 
     def _needs_no_witness(self, record: Record) -> bool:
-        """True if a fresh worker, or a tracked snapshot, already gave these bytes or timed out on this cell."""
+        """True if a fresh worker or a snapshot already gave these bytes, or timed out on this cell."""
         if record.outcome == "timeout":
             return any(each.outcome == "timeout" and not each.reused for each in self.records.values())
         witnesses = [each.arrays for each in self.records.values() if not each.reused]
@@ -202,7 +202,8 @@ class CellRun:
             if (new.outcome, new.reason, new.arrays) == (old.outcome, old.reason, old.arrays):
                 new, old.reused = old, False  # its samples were interleaved with the other rows'
             else:
-                new.note = f"A fresh worker differed from a reused one, which gave: {judgement.reason or 'other values'}"
+                before = judgement.reason or "other values"
+                new.note = f"A fresh worker differed from a reused one, which gave: {before}"
                 self.bench.pool.release(row, alone=False)
             self._commit(row, new)
 

@@ -53,7 +53,8 @@ class Progress:
         counts = ", ".join(
             f"{n} {status}" for status, n in Counter(r.status for r in finished.results).items()
         )
-        line = f"[{self._cells - len(self._weights)}/{self._cells}, ETA {clock(left)}] {finished.cell.job.name}: {counts}"
+        done = self._cells - len(self._weights)
+        line = f"[{done}/{self._cells}, ETA {clock(left)}] {finished.cell.job.name}: {counts}"
         if self._bar:
             self._bar.update(self._task, completed=self._done, description=line, refresh=True)
         else:

@@ -1,4 +1,4 @@
-"""Time the rows of one cell in interleaved rounds, and collect what they give. docs/timing.md has the method."""
+"""Time the rows of one cell in interleaved rounds, and collect what they give (docs/timing.md)."""
 
 import errno
 import math
@@ -157,7 +157,7 @@ class _Attempt:
         return outputs
 
     def _replicate(self, first: Outputs) -> dict[str, str]:
-        """A replicate that fails is left out, and one that is keyed or of another shape is NaN; the gate counts both."""
+        """A failed replicate is left out and one of another form is NaN; the gate counts both."""
         plan = self.job.method.replicates
         assert plan
         rules = {each.name: each.rule for each in self.job.method.observations}

@@ -44,6 +44,13 @@ class Outcome:
         """In the plan's order, whichever lane finished first."""
         return [result for job in self.plan.jobs for result in self.cells.get(job, ())]
 
+    def raise_if_incomplete(self) -> None:
+        """For a command that can make nothing of part of a run."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        if self.problems:
+            raise UsageError(self.problems[0])
+
     def exit_status(self, *, strict: bool = False) -> int:
         results = self.results
         if self.interrupted or self.problems:
@@ -124,7 +131,8 @@ class Session:
             row.threads for job in plan.jobs for row in job.rows if share < row.threads <= len(self.cores)
         }:
             raise UsageError(
-                f"--workers {self.settings.workers} leaves {share} core(s) a row, too few for {max(too_many)} threads"
+                f"--workers {self.settings.workers} leaves {share} core(s) a row, "
+                f"too few for {max(too_many)} threads"
             )
         for method in {job.method.name for job in plan.jobs}:
             self.reviews(method)
@@ -134,7 +142,8 @@ class Session:
             flags += dict.fromkeys(shlex.join(job.flags[2:]) for job, _ in lacking)
             more = f" ({len(lacking) - 1} more cannot serve either)" if len(lacking) > 1 else ""
             raise UsageError(
-                f"the oracle snapshot of {job.name} is {problem}{more}; run: paritybench oracles refresh {' '.join(flags)}"
+                f"the oracle snapshot of {job.name} is {problem}{more}; "
+                f"run: paritybench oracles refresh {' '.join(flags)}"
             )
 
     def _lacking_snapshots(self, plan: Plan) -> Iterator[tuple[Job, str]]:

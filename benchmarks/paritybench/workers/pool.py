@@ -39,7 +39,7 @@ class Cancelled(Exception):
 
 
 class Nursery:
-    """Everything that one run starts. If the engine dies, a small process ends it all and clears the scratch."""
+    """Everything that one run starts. If the engine dies, a small process ends it all."""
 
     def __init__(self, scratch: Path, library: Library | None, memory: int) -> None:
         self.library, self.memory, self.closed = library, memory, False
@@ -170,8 +170,12 @@ class Pool:
         if larger := {name: size for name, size in reply.threads.items() if size > row.threads}:
             raise Fault(f"{row.threads} thread(s) were asked for, but the worker's pools have {larger}")
         facts: dict[str, object] = {**hosted.versions, **reply.versions, "thread_pools": reply.threads}
-        if row.build.file:
-            file = Path(reply.library).resolve() if reply.library else None
+        file = Path(reply.library).resolve() if reply.library else None
+        if row.backend.own_build:
+            if file and str(file) not in hosted.worker.mapped():
+                raise Fault(f"the adapter names the library {file}, which the worker has not loaded")
+            facts |= {"library_file": _portable(file), "library_sha256": file_hash(file)} if file else {}
+        elif row.build.file:
             if not (file and str(file) in hosted.worker.mapped() and file_hash(file) == row.build.sha256):
                 raise Fault(f"the worker did not load the build {row.build.label}; it reports {file}")
             facts |= {"library_file": _portable(file), "library_sha256": row.build.sha256}

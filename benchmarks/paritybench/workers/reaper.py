@@ -1,7 +1,7 @@
 """Ends every process that carries a run's mark, once the engine is gone for whatever reason.
 
-The engine runs this file as a script and holds its standard input open. It imports nothing of the engine's, so
-that it starts at once and costs the timed cores nothing.
+The engine runs this file as a script and holds its standard input open. It imports nothing of the
+engine's, so that it starts at once and costs the timed cores nothing.
 """
 
 import os
