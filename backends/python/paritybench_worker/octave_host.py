@@ -1,7 +1,7 @@
 """Octave adapters, in a session that oct2py starts. The work is done in paritybench_serve.m.
 
-A call through oct2py costs two MAT files and two prompts, more than most fits. So there is one such call, which
-lasts as long as the worker, and requests reach it through a pair of named pipes.
+A call through oct2py costs two MAT files and two prompts, more than most fits. So there is one such call,
+which lasts as long as the worker, and requests reach it through a pair of named pipes.
 """
 
 from __future__ import annotations
@@ -16,9 +16,10 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
+import psutil
 
 from .loop import LanguageError, NotAvailable
 
@@ -33,8 +34,17 @@ def _exact(value: Any) -> Any:
     return value
 
 
-def _echo(line: str) -> None:
-    print(line, file=sys.stderr)
+def _stop(why: object) -> NoReturn:
+    """Die with Octave, and at once: oct2py would start another, which holds none of our tables."""
+    print(why, file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def _serve(octave: Any, *files: str) -> None:
+    try:
+        octave.feval(str(Path(__file__).with_name("paritybench_serve.m")), *files, nout=0)
+    except Exception as error:
+        _stop(error)
 
 
 class OctaveHost:
@@ -47,23 +57,18 @@ class OctaveHost:
             pipes = f"{folder}/requests", f"{folder}/replies"
             for pipe in pipes:
                 os.mkfifo(pipe)
-            self.session = threading.Thread(target=self._serve, args=(octave, pipes), daemon=True)
-            self.session.start()
+            log = f"/proc/{os.getpid()}/fd/2"
+            session = threading.Thread(target=_serve, args=(octave, *pipes, log), daemon=True)
+            session.start()
             self.requests = Path(pipes[0]).open("wb")  # noqa: SIM115 (open for the worker's life)
             self.replies = Path(pipes[1]).open("rb")  # noqa: SIM115
-        # Handlers run last to first, so the call ends before oct2py's own handlers close the session under it.
-        atexit.register(self.session.join)
+        # Handlers run last to first, so the call ends before oct2py's own close the session under it.
+        atexit.register(session.join)
         atexit.register(self.requests.close)
-
-    @staticmethod
-    def _serve(octave: Any, pipes: tuple[str, str]) -> None:
-        try:
-            octave.feval(
-                str(Path(__file__).with_name("paritybench_serve.m")), *pipes, nout=0, stream_handler=_echo
-            )
-        except Exception as error:
-            _echo(f"Octave stopped: {error}")
-            os._exit(1)
+        self.identity = self._ask({"op": "hello"})
+        # Octave cannot ask its BLAS for the pool's size, but OpenBLAS starts its threads as it loads, so they
+        # can be counted. One further thread only waits for signals.
+        self.threads = psutil.Process(self.identity["pid"]).num_threads() - 1
 
     def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
         text = json.dumps(request, ensure_ascii=False).encode()
@@ -71,7 +76,7 @@ class OctaveHost:
         self.requests.flush()
         header = self.replies.readline()
         if not header:
-            self.session.join()
+            _stop("Octave has ended")
         reply = json.loads(header.decode(errors="replace"))
         if "error" in reply:
             declined = reply["identifier"] == "paritybench:not_available"
@@ -83,8 +88,7 @@ class OctaveHost:
         return reply
 
     def hello(self) -> dict[str, Any]:
-        reply = self._ask({"op": "hello"})
-        return {"pid": reply["pid"], "tick": 1e-6, "versions": {"Octave": reply["version"]}}
+        return {"pid": self.identity["pid"], "tick": 1e-6, "versions": {"Octave": self.identity["version"]}}
 
     def describe(self, adapter: str) -> dict[str, Any]:
         facts = self._ask({"op": "describe", "adapter": adapter}).get("facts", {})
@@ -92,7 +96,7 @@ class OctaveHost:
         return {
             "versions": {name: str(fact) for name, fact in facts.items()},
             "library": library,
-            "threads": {},
+            "threads": {"threads at start": self.threads},
         }
 
     def load(self, path: str) -> Any:

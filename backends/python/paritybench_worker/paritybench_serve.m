@@ -1,7 +1,10 @@
-function paritybench_serve(request_pipe, reply_pipe)
+function paritybench_serve(request_pipe, reply_pipe, log_file)
   % Octave's half of the stock worker: answer octave_host.py until it closes the pipe.
-  % A request is a line of JSON. A reply is a line of JSON, then the doubles of each array that it announces.
+  % A request is JSON. A reply is a line of JSON, then the doubles of each array that it announces.
   crash_dumps_octave_core(false);
+  % oct2py searches the terminal for prompts, so what a library prints must stay off it.
+  terminal = fopen('/dev/tty', 'w');
+  print_to(fopen(log_file, 'a'));
   requests = fopen(request_pipe, 'r');
   replies = fopen(reply_pipe, 'w');
   if ~isempty(getenv('PARITYBENCH_GLUE'))
@@ -16,7 +19,7 @@ function paritybench_serve(request_pipe, reply_pipe)
     arrays = {};
     try
       if isfield(request, 'adapter') && ~isfield(adapters, request.adapter)
-        adapters.(request.adapter) = load_adapter(request.adapter);
+        adapters.(request.adapter) = load_adapter(request.adapter, fieldnames(adapters));
       end
       switch request.op
         case 'call'
@@ -50,15 +53,23 @@ function paritybench_serve(request_pipe, reply_pipe)
     end
     fflush(replies);
   end
+  print_to(terminal);
 end
 
-function adapter = load_adapter(file)
+function print_to(file)
+  dup2(file, stdout);
+  dup2(file, stderr);
+end
+
+function adapter = load_adapter(file, loaded)
   [folder, name] = fileparts(file);
+  % Octave holds one function of a name, and replacing it would break the first adapter's handles.
+  if any(endsWith(loaded, ['/', name, '.m']))
+    error('another adapter in this worker is named %s.m; rename %s', name, file);
+  end
   addpath(folder);
-  % Another folder may have given a function of this name before.
-  clear('-f', name);
   if ~is_same_file(which(name), file)
-    error('Octave cannot call %s: it must exist, be named like a function, and have no colon in its path', file);
+    error('Octave cannot call %s: it needs a function''s name, and a path without a colon', file);
   end
   adapter = feval(name);
   if ~isstruct(adapter)
@@ -144,7 +155,8 @@ function [arrays, reply] = observe(result, wanted)
       value = cell2mat(values(value));
     end
     if ~(isnumeric(value) || islogical(value)) || iscomplex(value)
-      error('observation %s is of class %s, not real numbers', name, merge(iscomplex(value), 'complex', class(value)));
+      kind = merge(iscomplex(value), 'complex', class(value));
+      error('observation %s is of class %s, not real numbers', name, kind);
     end
     reply.names{end + 1} = name;
     arrays{end + 1} = full(double(value));

@@ -105,7 +105,8 @@ operations <- list(
       stop("the adapter returned ", class(result)[1], ", not a list of observations with a name for each")
     }
     if (length(wanted)) result <- result[names(result) %in% wanted]
-    values <- Filter(Negate(is.null), lapply(result, function(value) if (is.function(value)) value() else value))
+    values <- lapply(result, function(value) if (is.function(value)) value() else value)
+    values <- Filter(Negate(is.null), values)
     Map(as_observation, values, names(values))
   }
 )

@@ -28,7 +28,7 @@ def r_environment(name: str, *packages: str) -> Environment:
 
 
 def octave_environment(name: str, *packages: str) -> Environment:
-    """Octave 10 with these conda-forge packages. PARITYBENCH_OCTAVE_PREFIX offers an installed one instead."""
+    """Octave 10 with these conda-forge packages. PARITYBENCH_OCTAVE_PREFIX offers an installed one."""
     worker = ("octave=10.3.0", "oct2py=5.8.0", "octave_kernel=0.39.0", "metakernel=1.0.0")
     executable = {"OCTAVE_EXECUTABLE": "octave-cli"}
     return Environment(
