@@ -5,20 +5,25 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..dataset.cache import DEFAULT_LIMIT
 from ..dataset.regimes import GENERATORS
 from ..environments.builds import WHEEL, resolve_builds
-from ..errors import unknown
+from ..errors import UsageError, unknown
 from ..plan.model import Plan
 from ..plan.selection import DEFAULT_SEED, Selection, make_plan
 from ..registry.loader import DEFAULT_REGISTRY, load_suite
 from ..registry.methods import Suite
+from ..registry.own_bindings import ADAPTER, with_matlab_path, with_r_library
 from ..runner.settings import Settings
 
 _SMALLEST_ROWS = 3
+
+#: The flags that make up the suite, which the command that reproduces a row must repeat.
+_SUITE_FLAGS = ("registry", "r_library", "r_adapter", "matlab_path", "matlab_adapter")
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -76,6 +81,11 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="for data, arrays and stored rows",
     )
+    add = partial(parser.add_argument_group("the library's own bindings").add_argument, type=Path)
+    add("--r-library", metavar="DIR", help="add the row r_own, for an R package installed in DIR")
+    add("--r-adapter", metavar="FILE", help=f"its adapter (default: DIR/{ADAPTER}.R)")
+    add("--matlab-path", metavar="DIR", help="add the row matlab_own, for the MATLAB code in DIR")
+    add("--matlab-adapter", metavar="FILE", help=f"its adapter (default: DIR/{ADAPTER}.m)")
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -162,7 +172,21 @@ def add_execution(parser: argparse.ArgumentParser) -> None:
 
 
 def suite_of(args: argparse.Namespace) -> Suite:
-    return load_suite(args.registry or DEFAULT_REGISTRY)
+    if args.r_adapter and not args.r_library:
+        raise UsageError("--r-adapter needs --r-library")
+    if args.matlab_adapter and not args.matlab_path:
+        raise UsageError("--matlab-adapter needs --matlab-path")
+    suite = load_suite(args.registry or DEFAULT_REGISTRY)
+    if args.r_library:
+        suite = with_r_library(suite, args.r_library, args.r_adapter)
+    if args.matlab_path:
+        suite = with_matlab_path(suite, args.matlab_path, args.matlab_adapter)
+    return suite
+
+
+def _suite_flags(args: argparse.Namespace) -> list[str]:
+    given = {name.replace("_", "-"): path for name in _SUITE_FLAGS if (path := getattr(args, name))}
+    return [word for name, path in given.items() for word in (f"--{name}", str(path))]
 
 
 def settings_of(args: argparse.Namespace) -> Settings:
@@ -197,7 +221,7 @@ def selection_of(args: argparse.Namespace) -> Selection:
         library_only=args.only_pls4all,
         canonical_binding_only=args.canonical_pls4all_only,
         only=args.only or [],
-        flags=["--registry", str(args.registry)] if args.registry else [],
+        flags=_suite_flags(args),
     )
 
 

@@ -39,7 +39,7 @@ CURRENT = Environment("current")
 
 @dataclass(frozen=True)
 class Glue:
-    """Code that is compiled once per environment. The command runs in `{glue}`, beside copies of the sources."""
+    """Code compiled once per environment. The command runs in `{glue}`, beside copies of the sources."""
 
     sources: tuple[Path, ...]
     command: tuple[str, ...]
@@ -104,6 +104,8 @@ class Backend:
     note: str = ""
     #: True: `--reference-backends fixed` runs this external backend against every method.
     general: bool = False
+    #: True: the binding may hold a copy of the library. It runs once, off the build axis, labelled `own`.
+    own_build: bool = False
 
 
 @dataclass(frozen=True)
