@@ -20,6 +20,8 @@ _CHOSEN_MODEL = (
     Observation("selected_n_components", SameLabels(), "the one value"),
     Observation("best_score", key="the one value"),
 )
+#: libn4m's own `coefficients` are those of X after the operator.
+_OPTIONS = {"rename": {"input_coefficients": "coefficients"}}
 _AUTHORS_CODE = "The author's Python package, with the same bank and folds and its covariance SIMPLS."
 
 METHODS = [
@@ -48,7 +50,11 @@ METHODS = [
         Cell(200, 50, "spectra"),
         _SELECTION,
         _INPUTS,
-        (*_CHOSEN_MODEL, Observation("operator_scores", key="place in the bank")),
+        (
+            *_CHOSEN_MODEL,
+            Observation("selected_operator_index", SameLabels(), "the one value"),
+            Observation("operator_scores", key="place in the bank"),
+        ),
         (
             Reference(
                 SCIKIT_LEARN,
@@ -60,6 +66,7 @@ METHODS = [
             Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE),
         ),
         target="aom_pop.aom_pls",
+        options=_OPTIONS,
         family="aom",
     ),
     Method(
@@ -82,6 +89,7 @@ METHODS = [
         ),
         {"all_pairs_error": Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE)},
         target="aom_pop.pop_pls",
+        options=_OPTIONS,
         family="aom",
     ),
 ]

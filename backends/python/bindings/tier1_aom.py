@@ -54,7 +54,10 @@ def _select(
 
 def aom_pls(data: Any, **params: Any) -> dict[str, Any]:
     result, outputs = _select(pls4all.aom_global_select, data, **params)
-    return outputs | {"operator_scores": [result.operator_scores]}
+    return outputs | {
+        "selected_operator_index": result.selected_operator_index,
+        "operator_scores": [result.operator_scores],
+    }
 
 
 def pop_pls(data: Any, **params: Any) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def pls_monitoring(
     data: Any, n_components: int, scale_x: bool, scale_y: bool, alpha: float
 ) -> dict[str, Any]:
     distances, n = _distances(data, n_components, scale_x, scale_y), len(data.X)
-    outputs = {}
+    outputs: dict[str, Any] = {}
     for name, detector, factor in (("t2", HotellingT2, (n - 1) / n), ("q", _percentile_q, 1.0)):
         reference, new = factor * distances(detector, data.X), factor * distances(detector, data.X_target)
         limit = np.quantile(reference, 1 - alpha)

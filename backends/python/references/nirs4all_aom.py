@@ -53,7 +53,11 @@ def _fit(
 def aom_pls(data: Any, **params: Any) -> dict[str, Any]:
     model, outputs = _fit(estimators.AOMPLSRegressor, data, **params)
     scores = list(model.operator_scores_.values())
-    return outputs | {"best_score": min(scores), "operator_scores": [scores]}
+    return outputs | {
+        "selected_operator_index": model.selected_operator_indices_[0],
+        "best_score": min(scores),
+        "operator_scores": [scores],
+    }
 
 
 def pop_pls(data: Any, **params: Any) -> dict[str, Any]:

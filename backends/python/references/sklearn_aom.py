@@ -43,6 +43,7 @@ def aom_pls(
     best, last = np.unravel_index(errors.argmin(), errors.shape)
     return linear_outputs(data, _paths(X, y, bank[best], max_components, scale_x)[:, [last]]) | {
         "selected_n_components": last + 1,
+        "selected_operator_index": best,
         "best_score": errors.min(),
         "operator_scores": errors.min(axis=1)[None],
     }

@@ -3,7 +3,7 @@
 describe <- function() list(pls = format(packageVersion("pls")))
 
 approximate_press <- function(data, max_components) {
-  fit <- pls::plsr(y ~ X, ncomp = max_components, data = data[c("X", "y")], method = "simpls", validation = "LOO")
+  fit <- pls::plsr(data$y ~ data$X, ncomp = max_components, method = "simpls", validation = "LOO")
   press <- colSums(fit$validation$PRESS)
   list(
     press_per_component = t(press),

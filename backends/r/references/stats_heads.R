@@ -11,7 +11,8 @@ pls_glm <- function(data, n_components, family) {
   residual <- sweep(data$X, 2, centre)
   weights <- loadings <- scores <- NULL
   for (component in seq_len(n_components)) {
-    weight <- apply(residual, 2, function(column) regress(cbind(scores, column))$coefficients[[component + 1]])
+    slope <- function(column) regress(cbind(scores, column))$coefficients[[component + 1]]
+    weight <- apply(residual, 2, slope)
     # A column that is constant, or that the scores already span, has no slope.
     weight[is.na(weight)] <- 0
     weight <- weight / sqrt(sum(weight^2))

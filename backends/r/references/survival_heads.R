@@ -1,6 +1,8 @@
 # Cox regression on the PLS scores of deviance residuals (Bastien 2008), from survival and pls.
 
-describe <- function() list(survival = format(packageVersion("survival")), pls = format(packageVersion("pls")))
+describe <- function() {
+  list(survival = format(packageVersion("survival")), pls = format(packageVersion("pls")))
+}
 
 pls_cox <- function(data, n_components) {
   outcome <- survival::Surv(data$y[, 1], data$y[, 2])
