@@ -12,9 +12,12 @@ from pathlib import Path
 from time import process_time
 from typing import Any
 
-import numpy as np
+# R goes first: NumPy would load the system's C++ runtime, which can be too old for an R from conda.
 from rpy2 import rinterface
 from rpy2.rinterface_lib import callbacks, embedded
+
+# isort: split
+import numpy as np
 
 from .loop import LanguageError, NotAvailable, thread_pools
 
