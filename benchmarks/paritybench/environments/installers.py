@@ -45,15 +45,18 @@ def fill_once(folder: Path, fill: Callable[[], None]) -> None:
 def run_tool(
     command: Sequence[str | Path], folder: Path | None = None, variables: Mapping[str, str] | None = None
 ) -> None:
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-    )
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+    except FileNotFoundError as error:
+        raise Unavailable(f"the program {command[0]} is not installed") from error
     if done.returncode:
         raise Unavailable(f"{Path(command[0]).name} failed: {' '.join(done.stdout.split())[-1500:]}")
 
