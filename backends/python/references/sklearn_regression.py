@@ -1,5 +1,6 @@
 """PLS regression variants composed from scikit-learn's parts."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -72,11 +73,18 @@ def gpr_pls(data: Any, n_components: int, length_scale: float, noise_level: floa
     return model_outputs(data, lambda rows: process.predict(_unit_scores(model, rows)) + data.y.mean())
 
 
-def boosting_pls(data: Any, n_components: int, n_estimators: int, learning_rate: float) -> Outputs:
+def boosting_pls(
+    data: Any,
+    n_components: int,
+    n_estimators: int,
+    learning_rate: float,
+    *,
+    fit: Callable[[Any, Any, int], Any] = simpls_coefficients,
+) -> Outputs:
     X, y = centred(data.X), centred(data.y)
     coefficients = np.zeros((X.shape[1], y.shape[1]))
     for _ in range(n_estimators):
-        coefficients += learning_rate * simpls_coefficients(X, y - X @ coefficients, n_components)
+        coefficients += learning_rate * fit(X, y - X @ coefficients, n_components)
     return linear_outputs(data, coefficients)
 
 
