@@ -3,18 +3,19 @@
 libn4m's generator is NumPy's PCG64, so an oracle with the same seed can take the same draws and be strict.
 """
 
+from functools import partial
+
 from paritybench import Reference
 
 from .catalog_entry import Entry
 from .catalog_inputs import near_infrared_axis
 from .libraries import SCIPY
 
-_SAME_DRAWS = Reference(
-    SCIPY,
-    "scipy_augmentation.py",
-    "composed",
-    "The summary's formula, on draws from numpy.random.default_rng(seed) in the order that libn4m documents.",
-)
+_oracle = partial(Reference, SCIPY, "scipy_augmentation.py")
+_DRAWS = "on draws from numpy.random.default_rng(seed), taken in libn4m's order."
+_SAME_DRAWS = _oracle("paper", f"The summary's formula, {_DRAWS}")
+_FILTERED = _oracle("composed", f"SciPy's gaussian_filter1d, {_DRAWS}")
+_INTERPOLATED = _oracle("composed", f"numpy.interp along the wavelengths, {_DRAWS}")
 _AXIS = {"axis": "axis"}
 _WIDE_AXIS = {"axis": near_infrared_axis}
 
@@ -64,7 +65,7 @@ _ENTRIES = {
     "scattering.emsc_distort": Entry("Rows with a random gain, offset and polynomial."),
     "scattering.instrument_broaden": Entry(
         "Rows under a Gaussian line shape whose full width at half maximum is uniform.",
-        _SAME_DRAWS,
+        _FILTERED,
         {"use_fwhm_range": True, "fwhm_low": 8.0, "fwhm_high": 20.0},
         _AXIS,
     ),
@@ -73,28 +74,26 @@ _ENTRIES = {
     "spectral.band_mask": Entry("Rows with a few bands set to zero."),
     "spectral.band_perturb": Entry("Rows with a gain and an offset on a few bands."),
     "spectral.channel_dropout": Entry("Each value set to zero with a given probability.", _SAME_DRAWS),
-    "spectral.gauss_jitter": Entry("Rows under a Gaussian filter of uniform width.", _SAME_DRAWS),
+    "spectral.gauss_jitter": Entry("Rows under a Gaussian filter of uniform width.", _FILTERED),
     "spectral.local_clip": Entry("Rows with a region clipped."),
     "spectral.magnitude_warp": Entry(
-        "Rows times a broken line through uniform gains.", _SAME_DRAWS, inputs=_AXIS
+        "Rows times a broken line through uniform gains.", _INTERPOLATED, inputs=_AXIS
     ),
-    "spectral.unsharp_mask": Entry(
-        "Rows plus a uniform share of what a Gaussian filter removes.", _SAME_DRAWS
-    ),
+    "spectral.unsharp_mask": Entry("Rows plus a uniform share of what a Gaussian filter removes.", _FILTERED),
     "splines.spline_curve_simplification": Entry("A spline through some points along each row's curve."),
     "splines.spline_smoothing": Entry(
         "The cubic smoothing spline of each row.",
-        Reference(SCIPY, "scipy_augmentation.py", "third_party", "UnivariateSpline, with s = 1 / p."),
+        _oracle("third_party", "UnivariateSpline, with s = 1 / p."),
     ),
     "splines.spline_x_perturbations": Entry("Each row's spline, with its knots moved."),
     "splines.spline_x_simplification": Entry("A spline through some columns of each row."),
     "splines.spline_y_perturbations": Entry("Rows plus a random spline."),
     "wavelength.local_warp": Entry(
-        "Rows shifted by a broken line through uniform shifts.", _SAME_DRAWS, inputs=_AXIS
+        "Rows shifted by a broken line through uniform shifts.", _INTERPOLATED, inputs=_AXIS
     ),
-    "wavelength.wavelength_shift": Entry("Rows shifted by a uniform amount.", _SAME_DRAWS, inputs=_AXIS),
+    "wavelength.wavelength_shift": Entry("Rows shifted by a uniform amount.", _INTERPOLATED, inputs=_AXIS),
     "wavelength.wavelength_stretch": Entry(
-        "Rows stretched about the middle by a uniform factor.", _SAME_DRAWS, inputs=_AXIS
+        "Rows stretched about the middle by a uniform factor.", _INTERPOLATED, inputs=_AXIS
     ),
 }
 

@@ -38,7 +38,12 @@ TABLE = {
         scikit_learn("composed", "EmpiricalCovariance, which divides by n."),
         _EVERY_COMPONENT,
         {"X": outlying_rows},
-        cell=Cell(200, 8),
+        cell=Cell(100, 50),
+        variants={
+            "capped": scikit_learn(
+                "composed", "The distance is in n // 3 components at most.", "x_outlier_capped"
+            )
+        },
     ),
     "filters.y_outlier": Entry(
         "The rows whose target is within Tukey's fences.",

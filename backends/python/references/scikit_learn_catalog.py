@@ -105,6 +105,11 @@ def variance(data: Any, threshold: float, top_k: int) -> Outputs:
     return _best_columns(data, feature_selection.VarianceThreshold().fit(data.X).variances_, threshold, top_k)
 
 
+def _within_chi_squared_limit(rows: Any) -> Outputs:
+    squared_distances = EmpiricalCovariance().fit(rows).mahalanobis(rows)
+    return {"mask": squared_distances <= stats.chi2.ppf(0.975, rows.shape[1])}
+
+
 def x_outlier(
     data: Any,
     method: str,
@@ -116,8 +121,13 @@ def x_outlier(
 ) -> Outputs:
     """The last four parameters belong to libn4m's other detectors."""
     only(method=(method, "mahalanobis"), n_components=(n_components, data.X.shape[1]))
-    squared_distances = EmpiricalCovariance().fit(data.X).mahalanobis(data.X)
-    return {"mask": squared_distances <= stats.chi2.ppf(0.975, data.X.shape[1])}
+    return _within_chi_squared_limit(data.X)
+
+
+def x_outlier_capped(data: Any, method: str, n_components: int, **other_detectors: Any) -> Outputs:
+    only(method=(method, "mahalanobis"))
+    count = min(n_components, len(data.X) // 3)
+    return _within_chi_squared_limit(PCA(count, svd_solver="full").fit_transform(data.X))
 
 
 def regression_metrics(data: Any) -> Outputs:
