@@ -19,6 +19,11 @@ def halves(sample: Sample) -> Array:
     return (np.arange(sample.n) >= sample.n // 2).astype(float)
 
 
+def _level(n: int, p: int) -> float:
+    """With few rows for the columns, permuted targets are overfitted and no column reaches a low level."""
+    return 0.1 if n >= max(100, 2 * p) else 0.5
+
+
 def _over_seeds(name: str, key: str = COLUMN) -> Observation:
     return Observation(name, Distribution(), key)
 
@@ -50,6 +55,8 @@ def _random(
     )
 
 
+#: Stability over three folds is heavy-tailed: with more noise columns, some seeds select nothing.
+_NOISE_COLUMNS = 3
 _BEST_RMSE = _over_seeds("best_rmse", "one value")
 _CENTNER = (
     "Centner's noise columns are too faint to move the model, so the real columns' stability does not depend "
@@ -60,7 +67,7 @@ RANDOM = [
     _random(
         "uve_select",
         "Uninformative variable elimination: the columns more stable than every column of added noise.",
-        {"noise_features": 5, "min_features": 0},
+        {"noise_features": _NOISE_COLUMNS, "min_features": 0},
         per_column("real_stability_scores"),
         Observation("noise_stability_scores", None),
         replicates=Replicates("noise_seed"),
@@ -71,7 +78,7 @@ RANDOM = [
     _random(
         "emcuve_select",
         "Ensemble UVE: the columns that a share of independent UVE runs keep.",
-        {"noise_features": 5, "n_ensembles": 5, "vote_threshold": 0.5},
+        {"noise_features": _NOISE_COLUMNS, "n_ensembles": 5, "vote_threshold": 0.5},
         per_column("mean_real_stability_scores"),
         _over_seeds("vote_frequencies"),
         replicates=Replicates("noise_seed"),
@@ -84,7 +91,7 @@ RANDOM = [
     _random(
         "randomization_select",
         "The columns whose coefficient is significant against fits to permuted targets.",
-        {"n_permutations": 59, "alpha": 0.1},
+        {"n_permutations": 59, "alpha": _level},
         per_column("observed_scores"),
         _over_seeds("p_values"),
         inputs=UNFOLDED,
