@@ -99,8 +99,8 @@ def _decimal_mark(path: Path, cells: pd.DataFrame) -> str:
             if name in cells and "," in "".join(cells[name])
         )
         raise UsageError(
-            f"{path}, row {found.index[0]}: {found.name} is {found.iloc[0]!r}, but other numbers have points; "
-            "save it with one decimal mark and no thousands separator"
+            f"{path}, row {found.index[0]}: {found.name} is {found.iloc[0]!r}, but other numbers have "
+            "points; save it with one decimal mark and no thousands separator"
         )
     return "," if "," in digits else "."
 

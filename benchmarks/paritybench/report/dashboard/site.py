@@ -1,0 +1,5 @@
+DETAILS = "details"
+
+
+def site(board, folder):
+    return []
