@@ -2,6 +2,8 @@
 // It is all headers, so that each of them compiles as a single unit.
 #pragma once
 
+#include <link.h>
+
 #include "manifest.hpp"
 #include "unlisted.hpp"
 
@@ -16,15 +18,15 @@ inline std::unique_ptr<Method> open_method(const std::string& target, const Para
     return std::make_unique<Estimator>(entry, params, threads);
 }
 
-// The loaded build's version and flags, and under "library" the file that its code really comes from.
+// The loaded build's version and flags, and under "library" the file that the loader really opened.
 inline std::map<std::string, std::string> describe_library() {
     const std::string version = abi::get_version_string();
     std::string build = abi::get_build_info();
     build.erase(0, build.find_first_not_of(" \n"));
-    Dl_info origin;
-    if (!dladdr(reinterpret_cast<void*>(abi::get_version_string.address()), &origin))
+    link_map* origin = nullptr;
+    if (dlinfo(abi::library(), RTLD_DI_LINKMAP, &origin))
         throw std::runtime_error("cannot tell which file libn4m was loaded from");
-    return {{"library", origin.dli_fname}, {"libn4m", version}, {"build_info", build}};
+    return {{"library", origin->l_name}, {"libn4m", version}, {"build_info", build}};
 }
 
 }  // namespace n4m

@@ -40,7 +40,7 @@ def _keyed(fault: Fault, pairs: Values) -> Values:
 
 
 def planted(observation: Observation, outputs: Outputs) -> Iterator[tuple[str, Outputs]]:
-    """The outputs with one fault in one observation, and in each of its replicates as a real fault would be."""
+    """The outputs with one fault in one observation, and in each of its replicates."""
     name, values = observation.name, outputs[observation.name]
     mask = name == "mask" or isinstance(observation.rule, SameSet)
     for kind, fault in (

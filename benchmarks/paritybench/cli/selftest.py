@@ -1,6 +1,6 @@
 """Plant faults in each method's row and report which the gates catch. Exits 1 if a strict rule misses one.
 
-A fault counts if it changes the output by more than Gate 1 allows, so Gate 1 catches each in a single binding.
+A fault counts if it changes the output by more than Gate 1 allows, so Gate 1 catches each in one binding.
 The question is whether Gate 2 catches it where every binding shares it.
 """
 

@@ -130,7 +130,7 @@ def gate_2(
     for index, each in enumerate(observations(method)):
         if not (each.rule and each.name in got and each.name in oracle):
             continue
-        if isinstance(each.rule, Distribution):
+        if isinstance(each.rule, Distribution) and got[each.name].shape == oracle[each.name].shape:
             assert method.replicates
             ours, theirs = (side.get(each.name + REPLICATES, np.empty((0, 0))) for side in (got, oracle))
             comparisons[each.name] = compare_distributions(ours, theirs, method.replicates.count)
