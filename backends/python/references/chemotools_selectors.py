@@ -16,6 +16,8 @@ def describe() -> dict[str, str]:
 def _scores(selector: Any, data: Any, n_components: int) -> Any:
     # SRSelector projects the matrix that it is given, so that must be the centred one that the model saw.
     centred = data.X - data.X.mean(axis=0)
+    # Neither score depends on a common unit, but SRSelector adds 1e-12 to its denominators.
+    centred /= centred.std()
     return selector(tight_pls(n_components).fit(centred, target(data))).fit(centred).feature_scores_
 
 

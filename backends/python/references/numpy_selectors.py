@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .selector_parts import Outputs, decaying_counts, largest, mask_of, row, target
+from .selector_parts import Outputs, decaying_counts, largest, mask_of, ratio, row, target
 from .selector_subsets import Fitness, SubsetModels, informative, iriv_rows
 
 Random = np.random.Generator
@@ -190,7 +190,7 @@ def scars_select(
         samples = (random.permutation(n)[: round(sample_fraction * n)] for _ in range(_SCARS_RESAMPLES))
         models = (SubsetModels(data.X[rows], y[rows], n_components) for rows in samples)
         fits = np.vstack([model.coefficients(mask[None]) for model in models])[:, mask]
-        stability = np.abs(fits.mean(axis=0)) / fits.std(axis=0, ddof=1)
+        stability = ratio(np.abs(fits.mean(axis=0)), fits.std(axis=0, ddof=1))
         kept = largest(stability, count)
         drawn = np.unique(random.choice(kept, p, p=stability[kept] / stability[kept].sum()))
         mask = mask_of(

@@ -69,10 +69,15 @@ def best_subset(data: Any, subsets: Sequence[Any], n_components: int, path: str)
     return {"mask": mask_of(data, subsets[best]), path: row(errors), "best_rmse": errors[best]}
 
 
+def ratio(above: Any, below: Any) -> Any:
+    """A constant column gives 0 / 0, and scores 0."""
+    return np.divide(above, below, out=np.zeros_like(above), where=above != 0)
+
+
 def stability(data: Any, X: Any, n_components: int) -> Any:
     """Each coefficient's |mean| over its standard deviation, across the folds' training rows."""
     fits = [coefficients(X[train], target(data)[train], n_components) for train, _ in splits(data)]
-    return np.abs(np.mean(fits, axis=0)) / np.std(fits, axis=0, ddof=1)
+    return ratio(np.abs(np.mean(fits, axis=0)), np.std(fits, axis=0, ddof=1))
 
 
 def uve_outputs(data: Any, noise: Any, n_components: int, min_features: int) -> Outputs:

@@ -12,6 +12,7 @@ from .selector_parts import (
     describe,
     iterate_weights,
     largest,
+    ratio,
     target,
     top_columns,
     vip_spa_outputs,
@@ -31,7 +32,7 @@ def _vip_of_rotations(data: Any, n_components: int) -> Any:
 def _ratio_of_all_components(data: Any, n_components: int) -> Any:
     model = tight_pls(n_components).fit(data.X, target(data))
     rebuilt = model.x_scores_ @ model.x_loadings_.T
-    return np.sum(rebuilt**2, axis=0) / np.sum((data.X - data.X.mean(axis=0) - rebuilt) ** 2, axis=0)
+    return ratio(np.sum(rebuilt**2, axis=0), np.sum((data.X - data.X.mean(axis=0) - rebuilt) ** 2, axis=0))
 
 
 def variable_select(data: Any, n_components: int, top_k: int, rank_method: str) -> Outputs:

@@ -37,6 +37,7 @@ variable_select <- function(data, n_components, top_k, rank_method) {
 }
 
 wvc_scores <- function(data, n_components, normalize) {
+  if (any(apply(data$X, 2, stats::sd) == 0)) not_available("WVC_pls cannot standardise a constant column")
   plsVarSel::WVC_pls(target(data), data$X, n_components, normalize)$WVC[, n_components]
 }
 
