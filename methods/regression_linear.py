@@ -11,6 +11,7 @@ from .r_and_octave import R_PLS
 from .regression_parts import CELL, INPUTS, LINEAR, ONE_TARGET, from_ikpls, from_paper, variants
 
 _UNSCALED = {"scale_x": False, "scale_y": False}
+_THE_MEAN = "Zero coefficients: every row gets the mean of y."
 
 
 def _short_mode(n: int, p: int) -> int:
@@ -124,7 +125,7 @@ METHODS = [
                 "pls::cppls.fit with lower = upper = gamma, unscaled.",
             ),
         ),
-        variants=variants(cppls_without_gamma="Plain PLS, whatever gamma is."),
+        variants=variants(cppls_without_gamma="Plain PLS, whatever gamma is.", no_components=_THE_MEAN),
         target="models.pls.cppls",
         family="regression",
     ),
@@ -140,7 +141,10 @@ METHODS = [
                 "puts PLS and least squares where libn4m has them."
             ),
         ),
-        variants=variants(continuum_powered_start="SIMPLS started from (X'X)^-tau X'y in place of X'y."),
+        variants=variants(
+            continuum_powered_start="SIMPLS started from (X'X)^-tau X'y in place of X'y.",
+            no_components=_THE_MEAN,
+        ),
         target="models.regularized.continuum_regression",
         family="regression",
     ),
@@ -196,7 +200,8 @@ METHODS = [
         ),
         variants=variants(
             n_pls_power_iteration="Singular vectors come from at most 128 power steps, ending at a step of "
-            "1e-7."
+            "1e-7.",
+            no_components=_THE_MEAN,
         ),
         target="models.specialized.tensor_pls",
         family="regression",

@@ -59,6 +59,8 @@ def recursive_pls(data: Any, n_components: int, window_size: int) -> Outputs:
 def kernel_pls_rbf(data: Any, n_components: int, kernel: str, gamma: float) -> Outputs:
     if kernel != "rbf":
         raise NotImplementedError("this reference is for the RBF kernel")
+    if gamma * data.X.var(axis=0).sum() < 1e-7:
+        raise NotImplementedError("at this gamma the kernel's variation is lost in rounding")
     # With every component kept, kernel PCA gives coordinates in the kernel's feature space.
     features = KernelPCA(kernel="rbf", gamma=gamma, eigen_solver="dense").fit(centred(data.X))
     centre = data.X.mean(axis=0)

@@ -24,6 +24,7 @@ from .regression_parts import (
     model_outputs,
     regress_on,
     ridge_rows,
+    simpls_coefficients,
     simpls_prediction,
     simpls_weights,
 )
@@ -149,6 +150,10 @@ def boosting_power_iteration(
     return sklearn_regression.boosting_pls(data, n_components, n_estimators, learning_rate, fit=_simpls)
 
 
+def no_components(data: Any, **params: Any) -> Outputs:
+    return linear_outputs(data, np.zeros((data.X.shape[1], data.y.shape[1])))
+
+
 def missing_mean_imputed(data: Any, n_components: int) -> Outputs:
     imputer = SimpleImputer().fit(data.X)
     coefficients = _simpls(imputer.transform(data.X), data.y, n_components)
@@ -187,7 +192,7 @@ def kernel_columns_as_features(data: Any, n_components: int, kernel: str, gamma:
         return rbf_kernel(rows - centre, data.X - centre, gamma=gamma)
 
     centring = KernelCenterer().fit(gram(data.X))
-    coefficients = _simpls(centring.transform(gram(data.X)), data.y, n_components)
+    coefficients = simpls_coefficients(centring.transform(gram(data.X)), data.y, n_components)
     return model_outputs(
         data, lambda rows: centring.transform(gram(rows)) @ coefficients + data.y.mean(axis=0)
     )
