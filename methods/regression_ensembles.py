@@ -8,7 +8,7 @@ import numpy as np
 
 from paritybench import Array, Distribution, Invariant, Method, Replicates
 
-from .regression_parts import CELL, LINEAR, from_scikit_learn, variants
+from .regression_parts import CELL, LINEAR, from_scikit_learn
 
 Tables = Mapping[str, Array]
 
@@ -59,9 +59,6 @@ METHODS = [
                 "Starts from the mean, and adds learning_rate times an unscaled PLS model n_estimators "
                 "times. Several targets use a SIMPLS written from de Jong."
             ),
-        ),
-        variants=variants(
-            boosting_power_iteration="SIMPLS takes its directions from at most 100 power steps."
         ),
         target="models.ensembles.boosting_pls",
         family="ensembles",

@@ -11,7 +11,6 @@ from .r_and_octave import R_PLS
 from .regression_parts import CELL, INPUTS, LINEAR, ONE_TARGET, from_ikpls, from_paper, variants
 
 _UNSCALED = {"scale_x": False, "scale_y": False}
-_THE_MEAN = "Zero coefficients: every row gets the mean of y."
 
 
 def _short_mode(n: int, p: int) -> int:
@@ -125,7 +124,7 @@ METHODS = [
                 "pls::cppls.fit with lower = upper = gamma, unscaled.",
             ),
         ),
-        variants=variants(cppls_without_gamma="Plain PLS, whatever gamma is.", no_components=_THE_MEAN),
+        variants=variants(cppls_without_gamma="Plain PLS, whatever gamma is."),
         target="models.pls.cppls",
         family="regression",
     ),
@@ -141,10 +140,7 @@ METHODS = [
                 "puts PLS and least squares where libn4m has them."
             ),
         ),
-        variants=variants(
-            continuum_powered_start="SIMPLS started from (X'X)^-tau X'y in place of X'y.",
-            no_components=_THE_MEAN,
-        ),
+        variants=variants(continuum_powered_start="SIMPLS started from (X'X)^-tau X'y in place of X'y."),
         target="models.regularized.continuum_regression",
         family="regression",
     ),
@@ -200,8 +196,7 @@ METHODS = [
         ),
         variants=variants(
             n_pls_power_iteration="Singular vectors come from at most 128 power steps, ending at a step of "
-            "1e-7.",
-            no_components=_THE_MEAN,
+            "1e-7."
         ),
         target="models.specialized.tensor_pls",
         family="regression",

@@ -1,6 +1,5 @@
 """PLS regression variants composed from scikit-learn's parts."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -75,18 +74,11 @@ def gpr_pls(data: Any, n_components: int, length_scale: float, noise_level: floa
     return model_outputs(data, lambda rows: process.predict(_unit_scores(model, rows)) + data.y.mean())
 
 
-def boosting_pls(
-    data: Any,
-    n_components: int,
-    n_estimators: int,
-    learning_rate: float,
-    *,
-    fit: Callable[[Any, Any, int], Any] = simpls_coefficients,
-) -> Outputs:
+def boosting_pls(data: Any, n_components: int, n_estimators: int, learning_rate: float) -> Outputs:
     X, y = centred(data.X), centred(data.y)
     coefficients = np.zeros((X.shape[1], y.shape[1]))
     for _ in range(n_estimators):
-        coefficients += learning_rate * fit(X, y - X @ coefficients, n_components)
+        coefficients += learning_rate * simpls_coefficients(X, y - X @ coefficients, n_components)
     return linear_outputs(data, coefficients)
 
 

@@ -144,16 +144,6 @@ def n_pls_power_iteration(data: Any, n_components: int, mode_j: int, mode_k: int
     return linear_outputs(data, deflation_coefficients(data, n_components, weight))
 
 
-def boosting_power_iteration(
-    data: Any, n_components: int, n_estimators: int, learning_rate: float
-) -> Outputs:
-    return sklearn_regression.boosting_pls(data, n_components, n_estimators, learning_rate, fit=_simpls)
-
-
-def no_components(data: Any, **params: Any) -> Outputs:
-    return linear_outputs(data, np.zeros((data.X.shape[1], data.y.shape[1])))
-
-
 def missing_mean_imputed(data: Any, n_components: int) -> Outputs:
     imputer = SimpleImputer().fit(data.X)
     coefficients = _simpls(imputer.transform(data.X), data.y, n_components)
