@@ -16,7 +16,8 @@ int n4m_array_view(void*, View*);
 
 static void skew(View* view) {
     for (int64_t i = 0; i < view->rows; i++)
-        for (int64_t j = 0; j < view->cols; j++) view->data[i * view->row_stride + j * view->col_stride] *= 1.001;
+        for (int64_t j = 0; j < view->cols; j++)
+            view->data[i * view->row_stride + j * view->col_stride] *= 1.001;
 }
 
 int n4m_estimator_predict(void* context, void* estimator, void* x, View* out) {

@@ -1,9 +1,13 @@
 """Stored rows: what puts them out of date, and that nothing which stops a run loses one."""
 
 import os
+import random
 import resource
 import signal
+import sqlite3
 import subprocess
+import time
+from contextlib import closing
 
 import pytest
 from support import COMMAND, edit, processes_in, read_rows, wait_for
@@ -139,3 +143,36 @@ def test_more_threads_than_cores_are_not_run(toy):
     assert ran.row("core", threads="4096")["reason"].startswith("skipped: 4096 threads, but this machine has")
     if len(os.sched_getaffinity(0)) > 1:
         assert ran.row("core", threads="2")["binding_verdict"] == "exact"
+
+
+def test_fifty_kills_at_random_moments(toy):
+    sizes = " ".join(f"{n}x6" for n in range(20, 26))
+    command = (
+        f"run --algorithms mean skewed raises poison poisoned nap --sizes {sizes} --n-runs 1 --results-dir"
+    )
+    columns = ("algorithm", "backend", "n", "status", "reason", "binding_verdict", "reference_verdict")
+
+    def verdicts(name):
+        assert toy(f"{command} {name}").status == 1
+        return [[row[column] for column in columns] for row in read_rows(toy.folder / name / "latest.csv")]
+
+    def stored(name):
+        with closing(sqlite3.connect(toy.folder / name / "cache" / "rows.sqlite")) as database:
+            return database.execute("SELECT cell, row FROM records").fetchall()
+
+    uninterrupted, moments = verdicts("whole"), random.Random(0)
+    for chain in "abcde":
+        toy(f"{command} {chain} --dry-run")
+        for _ in range(10):
+            before, run = stored(chain), toy.start(f"{command} {chain}")
+            # Start-up takes most of a short run, so count from a random amount of progress instead.
+            goal = len(before) + moments.randrange(12)
+            wait_for(lambda: len(stored(chain)) >= goal or run.poll() is not None)  # noqa: B023
+            time.sleep(moments.random() * (0.3 if goal == len(before) else 0.02))
+            run.kill()
+            run.communicate()
+            after = stored(chain)
+            assert set(before) <= set(after)
+            assert len(after) == len(set(after))
+        assert verdicts(chain) == uninterrupted
+    assert wait_for(lambda: not processes_in(toy.folder), 2)

@@ -64,13 +64,13 @@ class _Collector:
                     stored = cell.variant(args.variant)
                     variant = None if stored is None else cell.outputs(stored)
                     gap = variant_gap(cell.job.method, failure, variant, cell.job.dataset.n)
-                elif (seen := as_seen(failure, cell.job.name, cell.inputs)) not in self.seen:
-                    self.seen.append(seen)
                 state = f"NOT covered: {gap}" if gap else "covered"
                 print(f"{cell.job.name}: {row.name}: {failure.gate}: {state}")
                 if not gap:
                     self.backends[name] = None
                     self.gates.add(failure.gate)
+                    seen = as_seen(failure, cell.job.name, cell.inputs, numbers=not args.variant)
+                    self.seen += [seen] * (seen not in self.seen)
 
 
 def execute(args: argparse.Namespace) -> int:

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -57,15 +56,10 @@ def _forecast(session: Session, plan: Plan) -> Iterator[str]:
     seconds = sum(estimate(job, found, settings.n_runs) for job, found in busy.items()) / settings.workers
     data = min(settings.data_limit, sum(d.n * d.p * BYTES_PER_VALUE for d in {job.dataset for job in busy}))
     arrays = sum(job.dataset.n * 8 * 3 * len(found.pending) for job, found in busy.items())
-    rows = Counter(
-        {
-            "selected": sum(len(job.rows) for job in work),
-            "pending": sum(len(f.pending) for f in busy.values()),
-        }
-    )
+    selected, pending = sum(len(job.rows) for job in work), sum(len(found.pending) for found in busy.values())
     yield from plan.notes
     yield (
-        f"Plan: {len(work)} cells, {rows['selected']} rows, {rows['pending']} to run. "
+        f"Plan: {len(work)} cells, {selected} rows, {pending} to run. "
         f"Estimated time {clock(seconds)}, disk {(data + arrays) / 2**20:.1f} MB."
     )
 

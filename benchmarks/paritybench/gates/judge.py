@@ -115,6 +115,8 @@ def _conclude(cell: Cell, judgement: Judgement, record: Record, baseline: Stored
         judgement.status = "passed"
     elif reference is _COMPARATOR:
         judgement.reason = "comparator: this row is the oracle"
+    elif binding is _COMPARATOR and oracle is None:
+        judgement.reason = "comparator: this row is Gate 1's baseline, and the method has no oracle"
     else:  # agreeing with the core is no pass while the method's oracle has not been heard
         judgement.reason = f"no comparator: {reference.why}"
 
@@ -178,7 +180,7 @@ def stale_reviews(cell: Cell, judgements: Mapping[Row, Judgement]) -> list[Revie
     """Those made for this cell that cover nothing, although their gate ruled on their rows."""
     job, stale = cell.job, []
     for review in cell.reviews if job.as_registered else ():
-        made_here = job.canonical if review.variant else any(seen.cell == job.name for seen in review.seen)
+        made_here = any(seen.cell == job.name for seen in review.seen)
         theirs = [each for row, each in judgements.items() if row.backend.name in review.backends]
         ruled = any(each.ruled(gate) for each in theirs for gate in review.gates)
         if made_here and ruled and not any(review in each.reviews for each in theirs):

@@ -68,8 +68,10 @@ def _same(old: list[float], new: list[float]) -> bool:
     return bool(close.all() and (before[:, 0] == after[:, 0]).all())
 
 
-def as_seen(failure: Failure, cell: str, inputs: str) -> Seen:
-    rounded = {name: [float(f"{x:.12g}") for x in numbers] for name, numbers in _signatures(failure).items()}
+def as_seen(failure: Failure, cell: str, inputs: str, *, numbers: bool) -> Seen:
+    """A review that is bound to a variant needs no `numbers`; its cells tell when it no longer applies."""
+    signatures = _signatures(failure) if numbers else {}
+    rounded = {name: [float(f"{x:.12g}") for x in signature] for name, signature in signatures.items()}
     return Seen(cell, inputs, failure.gate, rounded, failure.message)
 
 
@@ -85,8 +87,8 @@ def variant_gap(method: Method, failure: Failure, variant: Outputs | None, n: in
     """How a row departs from a variant; empty if the variant accounts for everything that failed."""
     if variant is None:
         return "the variant has no output for this cell"
-    if failure.ruling is None or failure.ruling.failed != failure.observations:
-        return "a variant cannot account for an error, a distribution or a broken invariant"
+    if failure.ruling is None or any(name.startswith(INVARIANT) for name in failure.ruling.failed):
+        return "a variant cannot account for an error or a broken invariant"
     if lacking := [name for name in failure.observations if name not in variant]:
         return f"the variant does not give {', '.join(lacking)}"
     for name in failure.got.keys() & variant.keys():

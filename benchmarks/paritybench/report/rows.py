@@ -167,6 +167,16 @@ def results_of(
         if record.samples:
             _add_timing(result, record)
         _add_gates(result, judgement, remark if result.ok else "")
+        if (
+            baseline
+            and judgement.binding.ok
+            and judgement.reference.ok
+            and judgements[baseline].reference.failed
+        ):
+            unseen = ", ".join(judgements[baseline].reference.failed)
+            result.reference_parity_note += (
+                f"; {baseline.backend.name} fails on {unseen}, which this row lacks"
+            )
         if converted and converted.name in record.arrays:
             raw = cell.load(record.arrays[converted.name])
             values = normalized(converted, raw, job.dataset.n, oracle=row.external)

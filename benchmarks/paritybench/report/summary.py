@@ -1,5 +1,6 @@
 """The closing summary: each non-pass, then the denominators."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -40,11 +41,9 @@ def _section(title: str, entries: Iterable[tuple[str, str, str]]) -> Iterator[st
 
 
 def _skip_kind(result: Result) -> str:
-    return (
-        "not_run"
-        if result.reference_verdict not in ("not_available", "comparator")
-        else result.reference_verdict
-    )
+    if result.reason.startswith("comparator"):
+        return "comparator"
+    return "not_available" if result.reference_verdict == "not_available" else "not_run"
 
 
 def _qualified(result: Result, text: str) -> str:
@@ -69,7 +68,9 @@ def summary(plan: Plan, results: Sequence[Result], ran_now: int) -> Iterator[str
     skipped = [result for result in results if result.status == "skipped"]
     kinds = Counter(map(_skip_kind, skipped))
     lacking = (
-        (row_name(r), r.algorithm, "not implemented") for r in skipped if _skip_kind(r) == "not_available"
+        (row_name(r), r.algorithm, re.sub(rf"\b{re.escape(r.algorithm)}$", "such method", r.reason))
+        for r in skipped
+        if _skip_kind(r) == "not_available"
     )
     yield from _section("Not available", lacking)
     yield from _section(

@@ -75,7 +75,7 @@ def standing(run: Run, job: Job) -> Standing:
     found = Standing({}, {}, settled)
     for row in job.rows:
         if row.adapter is None:
-            why = f"{row.backend.name} has no reference for {job.method.name}"
+            why = f"{row.backend.name} has no {job.method.name}"
             found.current[row] = Record("not_available", why, host=host())
         elif row.threads > run.cores:
             why = f"skipped: {row.threads} threads, but this machine has {run.cores} cores"

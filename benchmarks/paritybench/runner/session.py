@@ -99,7 +99,7 @@ class Session:
     def _stop(self) -> None:
         self.nursery.close()
         for lane in self._lanes:
-            lane.join(1)
+            lane.join(0.5)
 
     def _reviews(self, method: str) -> list[Review]:
         return [
@@ -152,7 +152,7 @@ class Session:
                 yield job, found
 
     def _lane(
-        self, index: int, run: Run, work: Iterator[tuple[Job, Standing]], out: "queue.SimpleQueue[object]"
+        self, index: int, run: Run, work: Iterator[tuple[Job, Standing]], out: queue.Queue[object]
     ) -> None:
         try:
             share = len(self.cores) // self.settings.workers
@@ -162,6 +162,7 @@ class Session:
                 if self.nursery.closed:
                     raise Cancelled
                 out.put(CellRun(run, self.benches[index], job, found).finish())
+                out.join()  # whoever takes the cell may use its workers, and would compete with the next one
             out.put(None)
         except BaseException as error:
             out.put(error)
@@ -170,7 +171,7 @@ class Session:
         """Cells that have nothing to run go first, so that an interrupted run still exports them."""
         for job in [job for job, found in work.items() if not found.pending]:
             yield CellRun(run, self.benches[0], job, work.pop(job)).finish()
-        out: queue.SimpleQueue[object] = queue.SimpleQueue()
+        out: queue.Queue[object] = queue.Queue()
         shared = iter(list(work.items()))
         self._lanes = [
             threading.Thread(target=self._lane, args=(index, run, shared, out), daemon=True)
@@ -184,6 +185,8 @@ class Session:
                     raise item
                 assert isinstance(item, Finished)
                 yield item
+                out.task_done()
+            out.task_done()
 
     def run(self, plan: Plan, each: Callable[[Finished], None] | None = None) -> Outcome:
         """Bring every cell up to date. `each` sees a cell's arrays, which are not kept afterwards."""
