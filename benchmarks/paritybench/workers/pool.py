@@ -23,6 +23,9 @@ from .process import Fault, Worker
 
 PROTOCOL = 1
 
+#: In the error of a binding that answered with another file than the row's.
+WRONG_BUILD = "the worker did not load the build"
+
 #: For starting or importing, and for parsing. No row is charged for these.
 _START_SECONDS, _PARSE_SECONDS = 60.0, 900.0
 
@@ -177,7 +180,7 @@ class Pool:
             facts |= {"library_file": _portable(file), "library_sha256": file_hash(file)} if file else {}
         elif row.build.file:
             if not (file and str(file) in hosted.worker.mapped() and file_hash(file) == row.build.sha256):
-                raise Fault(f"the worker did not load the build {row.build.label}; it reports {file}")
+                raise Fault(f"{WRONG_BUILD} {row.build.label}; it reports {file}")
             facts |= {"library_file": _portable(file), "library_sha256": row.build.sha256}
         if row.backend.note:
             facts["note"] = row.backend.note

@@ -1,0 +1,1 @@
+"""Benchmarks of paritybench itself. docs/performance.md has their figures."""
