@@ -37,7 +37,9 @@ def _line(report: Report) -> str:
 
 def execute(args: argparse.Namespace) -> int:
     suite = suite_of(args)
-    args.only = args.only or [backend.name for backend in suite.backends[:1]]
+    # One binding speaks for all, but an independent implementation may lack a method that the next one has.
+    independent = [backend for backend in suite.backends if backend.role == "external"]
+    args.only = args.only or [backend.name for backend in (*suite.backends[:1], *independent)]
     plan = plan_of(args, suite)
     oracles = {job: job.method.oracle for job in plan.jobs}
     plan = replace(

@@ -35,6 +35,8 @@ class Row:
     build: Build
     #: What an external backend runs; None where it has nothing for the method.
     reference: Reference | None = None
+    #: True: its backend is one of those that the suite tests, as an external one may be.
+    under_test: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -81,8 +83,8 @@ class Job:
         return not {"--param", "--seed-base", "--data"}.intersection(self.flags)
 
     def essential(self, row: Row) -> bool:
-        """The library's own rows and the oracle's. Without a secondary reference a run is still whole."""
-        return not row.external or row.reference is self.method.oracle
+        """The rows under test and the oracle's. Without a secondary reference a run is still whole."""
+        return row.under_test or row.reference is self.method.oracle
 
     def request(self, reference: Reference | None) -> dict[str, Any]:
         """What is asked of an adapter, besides its inputs. References never see the library's hints."""

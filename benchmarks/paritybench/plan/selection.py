@@ -68,13 +68,13 @@ def _backends(
 
 
 def _rows(
-    method: Method, backends: Sequence[Backend], threads: Sequence[int], builds: Sequence[Build]
+    suite: Suite, method: Method, backends: Sequence[Backend], threads: Sequence[int], builds: Sequence[Build]
 ) -> Iterator[Row]:
     references = {reference.backend: reference for reference in method.references}
     for count, backend in product(sorted(set(threads)), backends):
         axis = [replace(builds[0], label="own")] if backend.own_build else builds
         for build in [NO_BUILD] if backend.role == "external" else axis:
-            yield Row(backend, count, build, references.get(backend))
+            yield Row(backend, count, build, references.get(backend), backend in suite.backends)
 
 
 def _override(method: Method, params: dict[str, Any], overrides: Params) -> Params:
@@ -128,7 +128,7 @@ def _check(
     for name in selection.only:
         if name not in known:
             raise unknown("backend", name, known)
-        if selection.library_only and known[name].role == "external":
+        if selection.library_only and known[name] not in suite.backends:
             raise UsageError(f"--only-pls4all leaves out every external row, but --only names {name}")
     if selection.canonical_binding_only and not suite.canonical_binding:
         raise UsageError(f"the suite {suite.name} names no canonical binding")
@@ -149,7 +149,8 @@ def make_plan(suite: Suite, selection: Selection, builds: Sequence[Build], notes
     notes = [*notes, *_check(suite, selection, methods, known)]
     jobs: dict[str, Job] = {}
     for method in methods:
-        rows = tuple(_rows(method, _backends(suite, selection, method, known), selection.threads, builds))
+        backends = _backends(suite, selection, method, known)
+        rows = tuple(_rows(suite, method, backends, selection.threads, builds))
         for job in _jobs(suite, selection, method, rows):
             jobs.setdefault(job.name, job)
     ordered = sorted(

@@ -119,7 +119,9 @@ class Suite:
 
     name: str
     methods: Sequence[Method]
-    #: The library's own rows. The first core, then the first binding, is Gate 1's baseline.
+    #: The library's own rows. The first core, then the first binding, is Gate 1's baseline. An external
+    #: backend here is an independent implementation under test: it runs each method's reference for it,
+    #: even where no other reference may start, and Gate 2 alone judges it.
     backends: Sequence[Backend]
     #: The folder that holds `.reference_oracles/` and `reviews/`.
     tracked: Path
