@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import UsageError, unknown
 from ..files import file_hash, home
 from ..registry.backends import Library
-from .installers import Unavailable, fill_once, pip_install, say
+from .installers import Unavailable, fill_once, lowest_release, pip_install, say
 
 WHEEL, ALL_PRESETS = "wheel", "all-cpu"
 
@@ -78,6 +78,17 @@ def _release(library: Library, version: str) -> Build:
         raise UsageError(f"cannot install {first} {version}: {error}") from error
     file = _find(library, folder / library.package, f"**/{library.pattern}")
     return Build(f"pypi:{version}", file, folder, f"pypi:{version}")
+
+
+def releases_between(library: Library, first: str, last: str) -> list[str]:
+    """The versions after `first` and before `last`, oldest first."""
+    versions, name = [first], library.distributions[0]
+    try:
+        while following := lowest_release(f"{name}>{versions[-1]},<{last}"):
+            versions.append(following)
+    except Unavailable as error:
+        raise UsageError(f"cannot list the releases of {name}: {error}") from error
+    return versions[1:]
 
 
 def _named(library: Library, name: str) -> Build:

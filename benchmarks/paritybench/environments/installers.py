@@ -1,9 +1,11 @@
 """Fill a folder once, from conda-forge, from PyPI or by a command, whoever else is trying to."""
 
 import asyncio
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -44,7 +46,7 @@ def fill_once(folder: Path, fill: Callable[[], None]) -> None:
 
 def run_tool(
     command: Sequence[str | Path], folder: Path | None = None, variables: Mapping[str, str] | None = None
-) -> None:
+) -> str:
     try:
         done = subprocess.run(
             command,
@@ -59,12 +61,13 @@ def run_tool(
         raise Unavailable(f"the program {command[0]} is not installed") from error
     if done.returncode:
         raise Unavailable(f"{Path(command[0]).name} failed: {' '.join(done.stdout.split())[-1500:]}")
+    return done.stdout
 
 
-def _uv(*arguments: str | Path, variables: Mapping[str, str] | None = None) -> None:
+def _uv(*arguments: str | Path, variables: Mapping[str, str] | None = None) -> str:
     from uv import find_uv_bin
 
-    run_tool([find_uv_bin(), "--quiet", *arguments], variables=variables)
+    return run_tool([find_uv_bin(), "--quiet", *arguments], variables=variables)
 
 
 def make_venv(folder: Path) -> None:
@@ -73,6 +76,20 @@ def make_venv(folder: Path) -> None:
 
 def pip_install(python: Path, *arguments: str | Path, variables: Mapping[str, str] | None = None) -> None:
     _uv("pip", "install", "--compile-bytecode", "--python", python, *arguments, variables=variables)
+
+
+def lowest_release(requirement: str) -> str | None:
+    """The lowest version that meets a requirement and has a wheel for this Python, on the user's index."""
+    only_it = ("--no-deps", "--only-binary", ":all:", "--resolution", "lowest", "--no-header")
+    with tempfile.NamedTemporaryFile("w", suffix=".in") as file:
+        print(requirement, file=file, flush=True)
+        try:
+            answer = _uv("pip", "compile", "--python", sys.executable, *only_it, file.name)
+        except Unavailable as error:
+            if "No solution found" not in str(error):
+                raise
+            return None
+    return str(re.findall(r"==(\S+)", answer)[0])
 
 
 def conda_install(name: str, specs: Sequence[str], prefix: Path) -> None:

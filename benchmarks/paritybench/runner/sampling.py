@@ -2,6 +2,7 @@
 
 import errno
 import math
+import os
 import shutil
 import threading
 import time
@@ -30,6 +31,8 @@ _TICKS = 100
 _LARGEST_BATCH = 100_000
 #: A row that has been sampled this long, and this often, is sampled no more.
 _ENOUGH_SECONDS, _ENOUGH_SAMPLES = 2.0, 3
+#: Long calls vary little within one pair of processes, so more pairs of them add little.
+_ENOUGH_PAIRED_MS = 250.0
 
 OUT_OF_BUDGET = "skipped: the --budget ran out"
 
@@ -200,6 +203,15 @@ class _Attempt:
         if self.hosted and self.row.external:
             self.bench.pool.check_independent(self.hosted)
 
+    def calls(self, core: int) -> Iterator[float]:
+        """Milliseconds of call after call, of which the first is cold. One thread stays on `core`."""
+        self.hosted = self.seat()
+        if self.row.threads == 1:
+            os.sched_setaffinity(self.hosted.worker.pid, {core})
+        self._bind()
+        while True:
+            yield self._sample()[0]
+
     def steps(self) -> Iterator[None]:
         """Pauses after each call, so that other rows take their turn. At the end the record is whole."""
         try:
@@ -245,6 +257,32 @@ class Bench:
         records: list[Record] = []
         self.measure(job, [row], lambda _, record: records.append(record), timed=timed)
         return records[0]
+
+    def pairs(self, sides: Sequence[tuple[Job, Row]], core: int) -> list[list[float]]:
+        """Each of two rows' milliseconds, called in the order AB BA AB BA. Raises `Fault` if either fails."""
+        data = self.workspace.data
+        with data.holding(sides[0][0].dataset), data.holding(sides[1][0].dataset):
+            attempts = [_Attempt(self, _Sitting(job, data.sources(job), 0, False), row) for job, row in sides]
+            self._seat_all(attempts, attempts[0].sitting)
+            calls = [attempt.calls(core) for attempt in attempts]
+            for side in calls:
+                next(side)
+            samples: list[list[float]] = [[], []]
+            for turn in range(self.settings.n_runs):
+                for index in (turn % 2, 1 - turn % 2):
+                    samples[index].append(next(calls[index]))
+                if sum(map(sum, samples)) > _ENOUGH_PAIRED_MS:
+                    break
+            return samples
+
+    def restart(self) -> None:
+        """End every worker, so that the next rows get fresh ones."""
+        self.pool.close()
+        self.pool = Pool(self.nursery)
+
+    def discard(self, row: Row) -> None:
+        """End the worker that this row shares with others."""
+        self.pool.release(row, alone=False)
 
     def _seat_all(self, attempts: Sequence[_Attempt], sitting: _Sitting) -> None:
         """Start workers and parse data side by side, while nothing is being timed."""
