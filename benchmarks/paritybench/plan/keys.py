@@ -3,7 +3,7 @@
 import os
 import platform
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -74,12 +74,25 @@ def _runtime_code(runtime: Runtime) -> str:
     return source_hash([*runtime.sources, *(runtime.glue.sources if runtime.glue else ())])
 
 
+def _watched(backend: Backend) -> list[Path]:
+    return files_under(package_folder(each) if isinstance(each, str) else each for each in backend.watch)
+
+
+def _suite_code(backend: Backend, adapter: Path | None) -> list[str]:
+    return [source_hash([adapter, *backend.sources]) if adapter else "", _runtime_code(backend.runtime)]
+
+
 @cache
 def _row_code(backend: Backend, adapter: Path | None) -> str:
-    watched = files_under(package_folder(each) if isinstance(each, str) else each for each in backend.watch)
-    stamps = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in watched]
-    own = source_hash([adapter, *backend.sources]) if adapter else ""
-    return digest([own, _runtime_code(backend.runtime), stamps])
+    stamps = [(file.name, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in _watched(backend)]
+    return digest([*_suite_code(backend, adapter), stamps])
+
+
+@cache
+def portable_code(backend: Backend, adapter: Path | None) -> str:
+    """A row's code by content alone, which two machines can compare."""
+    contents = [(file.name, file_hash(file)) for file in _watched(backend)]
+    return digest([*_suite_code(backend, adapter), contents])
 
 
 def parameter_hash(job: Job, reference: Reference | None) -> str:
@@ -89,9 +102,9 @@ def parameter_hash(job: Job, reference: Reference | None) -> str:
 class Keys:
     """Makes the keys of one run. Build it after installing: it remembers what each environment held."""
 
-    def __init__(self, timing: str, machine: str) -> None:
-        self._timing, self._machine = timing, machine
-        self._identity = cache(identity)
+    def __init__(self, timing: str, machine: str, installed: Callable[[Runtime], str] = identity) -> None:
+        self._timing, self.machine = timing, machine
+        self._identity = cache(installed)
 
     def of(self, job: Job, data: str) -> dict[Row, Key]:
         parameters = {r: parameter_hash(job, r) for r in {row.reference for row in job.rows}}
@@ -103,7 +116,7 @@ class Keys:
                 row.build.sha256[:20],
                 self._identity(row.backend.runtime),
                 self._timing,
-                self._machine,
+                self.machine,
             )
             for row in job.rows
         }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from ..gates.judge import Cell, Judgement, choose_baseline, judge, oracle_row, stale_reviews, usable
-from ..plan.keys import Key, Keys, differences, host
+from ..plan.keys import Key, Keys, differences
 from ..plan.model import Job, Plan, Row
 from ..records.arrays import Damaged, Stored
 from ..records.results import Result
@@ -76,10 +76,10 @@ def standing(run: Run, job: Job) -> Standing:
     for row in job.rows:
         if row.adapter is None:
             why = f"{row.backend.name} has no {job.method.name}"
-            found.current[row] = Record("not_available", why, host=host())
+            found.current[row] = Record("not_available", why, host=run.keys.machine)
         elif row.threads > run.cores:
             why = f"skipped: {row.threads} threads, but this machine has {run.cores} cores"
-            found.current[row] = Record("not_run", why, host=host())
+            found.current[row] = Record("not_run", why, host=run.keys.machine)
         elif records := history.get(row.name):
             record = next((each for each in records if each.key == keys[row]), records[-1])
             if why := "--force" if run.settings.force else _why_stale(record, keys[row], run.settings):
@@ -132,7 +132,8 @@ class CellRun:
 
     def _measure(self, rows: Sequence[Row]) -> None:
         excuses = {row: self._excuse(row) for row in rows}
-        self.records |= {row: Record("not_run", why, host=host()) for row, why in excuses.items() if why}
+        machine = self.run.keys.machine
+        self.records |= {row: Record("not_run", why, host=machine) for row, why in excuses.items() if why}
         if worthwhile := [row for row in rows if not excuses[row]]:
             self.bench.measure(self.job, worthwhile, self._commit)
 
@@ -204,7 +205,7 @@ class CellRun:
             else:
                 before = judgement.reason or "other values"
                 new.note = f"A fresh worker differed from a reused one, which gave: {before}"
-                self.bench.pool.release(row, alone=False)
+                self.bench.discard(row)
             self._commit(row, new)
 
         if not self._needs_no_witness(old):

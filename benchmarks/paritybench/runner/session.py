@@ -123,6 +123,9 @@ class Session:
             self.reviews,
         )
 
+    def standing(self, run: Run, job: Job) -> Standing:
+        return standing(run, job)
+
     def check(self, plan: Plan) -> None:
         """Refuse what could only fail later."""
         _check_memory(plan)
@@ -195,7 +198,7 @@ class Session:
         try:
             self.install({row.backend.runtime for job in plan.jobs for row in job.rows if row.adapter})
             run = self.context(plan)
-            work = {job: standing(run, job) for job in plan.jobs}
+            work = {job: self.standing(run, job) for job in plan.jobs}
             with Progress(work) as progress:
                 for finished in self._finish_all(run, work):
                     outcome.cells[finished.cell.job] = finished.results
