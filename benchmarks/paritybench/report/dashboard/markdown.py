@@ -20,7 +20,9 @@ from .values import listed, settings, speed_words
 #: Past either limit, the overview links to the method pages in place of holding their tables.
 MOST_TABLES, MOST_LINES = 160, 500
 _LONGEST_TEXT = 1500
-_SPECIAL = re.compile(r"[&<>|$`*\[\]\\{}#]|~(?=.*~)|(?<![^\W_])_|_(?![^\W_])|(?<=:)/(?=/)|(?<=www)\.|@")
+_SPECIAL = re.compile(r"[&<>|$`*\[\]\\{}#]|~(?=.*~)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+#: The dialects disagree on a backslash before these.
+_REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"&#{ord(mark)};" for mark in "|$~:"}
 
 
 class Markdown(str):
@@ -33,9 +35,8 @@ def _printable(text: str) -> str:
 
 @lru_cache(4096)
 def _escape(text: str) -> str:
-    """Character references stay text in every dialect, whereas each has its own backslash rules."""
     text = _printable(text[:_LONGEST_TEXT]) + "..." * (len(text) > _LONGEST_TEXT)
-    return _SPECIAL.sub(lambda found: f"&#{ord(found[0])};", text)
+    return _SPECIAL.sub(lambda found: _REFERENCES.get(found[0], f"\\{found[0]}"), text)
 
 
 def _as_text(value: object) -> str:
@@ -96,7 +97,9 @@ def _file_name(name: str) -> str:
 
 
 def _speed(method: Method) -> str:
-    ratios = [line.best.ratio for line in method.lines if line.best and line.best.ratio]
+    """At the fewest threads: an external library that is slow on many would flatter the rest."""
+    raced = [(line.row.threads, line.best.ratio) for line in method.lines if line.best and line.best.ratio]
+    ratios = [ratio for threads, ratio in raced if threads == raced[0][0]]
     return speed_words(statistics.geometric_mean(ratios)) if ratios else ""
 
 
