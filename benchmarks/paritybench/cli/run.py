@@ -17,6 +17,9 @@ from ..runner.progress import clock, estimate
 from ..runner.session import Outcome, Session
 from .options import add_execution, add_selection, plan_of, settings_of
 
+#: After Ctrl-C, a CSV of more bytes than this is not worth the wait for its dashboard.
+_QUICK_TO_RENDER = 10_000_000
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_selection(parser)
@@ -73,9 +76,27 @@ def conclude(outcome: Outcome) -> None:
         print("Interrupted. Every finished row is stored; the same command resumes.", file=sys.stderr)
 
 
+def _check_dashboard(page: Path, html: Path) -> None:
+    from ..report.dashboard.output import check_replaceable  # only a run with a dashboard pays for pandas
+
+    check_replaceable(page)
+    check_replaceable(html / "index.html")
+
+
+def _render_dashboard(csv: Path, page: Path, html: Path) -> None:
+    from ..report.dashboard import render
+
+    render([csv], page, html=html)
+    print(f"Dashboard: {page} and {html / 'index.html'}", flush=True)
+
+
 def execute(args: argparse.Namespace) -> int:
     plan, out = plan_of(args), args.out_csv or args.results_dir / "latest.csv"
     check_target(out)
+    stem = out.name.removesuffix(".csv")
+    page, html = out.with_name(f"{stem}.md"), out.with_name(f"{stem}_html")
+    if dashboard := args.dashboard or not (args.algorithms or args.out_csv):
+        _check_dashboard(page, html)
     if args.junit:
         check_writable(args.junit)
     with Session(plan.suite, settings_of(args)) as session:
@@ -89,4 +110,6 @@ def execute(args: argparse.Namespace) -> int:
         write_junit(args.junit, plan.suite.name, outcome.results, problems, strict=args.strict)
     conclude(outcome)
     print(f"Results: {out}", flush=True)
+    if dashboard and outcome.results and not (outcome.interrupted and out.stat().st_size > _QUICK_TO_RENDER):
+        _render_dashboard(out, page, html)
     return outcome.exit_status(strict=args.strict)

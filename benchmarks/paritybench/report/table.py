@@ -204,3 +204,9 @@ def read_results(paths: Sequence[Path]) -> pd.DataFrame:
     text, since spreadsheets round it, and every row of a method has its `method_json`.
     """
     return read_history(paths)[0]
+
+
+def as_results(table: pd.DataFrame) -> list[Result]:
+    """The rows of `read_results`, with None for NaN."""
+    columns = (table[name].astype(object).where(table[name].notna(), None).tolist() for name in COLUMNS)
+    return [Result(**dict(zip(COLUMNS, cells, strict=True))) for cells in zip(*columns, strict=True)]

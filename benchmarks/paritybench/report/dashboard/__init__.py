@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..table import read_history, read_results
+from ..table import as_results, read_history, read_results
 from .board import Board
 from .changes import changes
 from .markdown import findings_page, pages, pages_folder
@@ -22,8 +22,8 @@ def render(
 ) -> Board:
     """Write the overview to `out`, and the further pages to a folder beside it."""
     table, replaced = read_history(csvs)
-    entries = entries_of(table)
-    earlier = entries_of(read_results([baseline]) if baseline else replaced)
+    entries = entries_of(as_results(table))
+    earlier = entries_of(as_results(read_results([baseline]) if baseline else replaced))
     board = Board(entries, changes(earlier, entries, complete=bool(baseline)))
     folder = pages_folder(out)
     findings = findings or folder / "findings.md"

@@ -35,10 +35,14 @@ class Change:
     ratio: float | None = None
 
     @property
-    def row(self) -> Result:
+    def entry(self) -> Entry:
         entry = self.after or self.before
         assert entry
-        return entry.row
+        return entry
+
+    @property
+    def row(self) -> Result:
+        return self.entry.row
 
 
 def _time_ratio(old: Result, new: Result) -> float | None:

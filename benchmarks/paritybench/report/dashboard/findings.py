@@ -58,7 +58,8 @@ def _kind(entry: Entry) -> str:
         return f"a {'thread count or build' if entry.core else 'binding'} differs from the baseline (Gate 1)"
     if row.reference_verdict in WRONG:
         return f"{who} differs from the oracle (Gate 2)"
-    return f"{row.backend if entry.external else 'a call'} {'fails' if row.reference_verdict == 'error' else 'times out'}"
+    caller = row.backend if entry.external else "a call"
+    return f"{caller} fails" if row.reference_verdict == "error" else f"{caller} times out"
 
 
 def _size(entry: Entry) -> str:
@@ -96,8 +97,9 @@ def _finding(review: str, explanation: str, entries: list[Entry], about: Descrip
         Case(cell, tuple(dict.fromkeys(each.row.backend for each in found)), size, found[0])
         for (cell, size), found in groups.items()
     ]
-    # One command for each set of backends that fails alike; the same set in another cell adds nothing.
-    commands = [alike[0].entry.row.command for alike in grouped(cases, lambda case: case.backends).values()]
+    # One command for each set of backends and each error; the same gate in another cell adds nothing.
+    distinct = grouped(cases, lambda case: (case.backends, case.entry.row.ok or case.size))
+    commands = [alike[0].entry.row.command for alike in distinct.values()]
     first = entries[0]
     return Finding(
         title=f"{first.row.algorithm}: {_kind(first)}",

@@ -1,12 +1,11 @@
 """What each row shows: one state, and the words of its relevant gate."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
-import pandas as pd
-
-from ...records.results import COLUMNS, Result
+from ...records.results import Result
 
 
 class State(NamedTuple):
@@ -21,7 +20,7 @@ class State(NamedTuple):
 
 #: From the most to the least alarming.
 STATES = {
-    "failed": State("❌", "✗", "failures", "new failure", "A gate failed, and no review covers it."),
+    "failed": State("❌", "✗", "failures", "failed gate", "A gate failed, and no review covers it."),
     "error": State(
         "💥",
         "!",
@@ -62,6 +61,8 @@ NEW_FAILURES = ("failed", "error", "timeout")
 FAILURES = (*NEW_FAILURES, "reviewed")
 PASSES = ("pass", "qualitative", "gate_1")
 WRONG = ("drift", "divergent")
+
+_cell = attrgetter("algorithm", "dataset", "n", "p")
 
 
 @dataclass(slots=True, eq=False)
@@ -144,18 +145,12 @@ def _mark(row: Result, core_fails: bool) -> tuple[str, str]:
     return "unjudged", "exact, but Gate 2 not run" if by_gate_1 else "Gate 2 not run"
 
 
-def entries_of(table: pd.DataFrame) -> list[Entry]:
-    columns = (table[name].astype(object).where(table[name].notna(), None).tolist() for name in COLUMNS)
-    rows = [Result(**dict(zip(COLUMNS, cells, strict=True))) for cells in zip(*columns, strict=True)]
-    failing = defaultdict(set)
-    for row in rows:
-        if row.reference_verdict in WRONG and not row.kind.endswith("external"):
-            name = f"{row.backend} t{row.threads} {row.libp4a_build}".rstrip()
-            failing[row.algorithm, row.dataset, row.n, row.p] |= {name, row.backend}
-    return [
-        Entry(
-            row,
-            *_mark(row, row.binding_baseline in failing.get((row.algorithm, row.dataset, row.n, row.p), ())),
-        )
+def entries_of(rows: Sequence[Result]) -> list[Entry]:
+    # pls4all's own CSVs name a baseline by its backend alone.
+    failing = {
+        (*_cell(row), name)
         for row in rows
-    ]
+        if row.reference_verdict in WRONG
+        for name in (f"{row.backend} t{row.threads} {row.libp4a_build}".rstrip(), row.backend)
+    }
+    return [Entry(row, *_mark(row, (*_cell(row), row.binding_baseline) in failing)) for row in rows]

@@ -28,6 +28,14 @@ def _ours(path: Path) -> bool:
         return _signature(path).encode() in stream.readline(200)
 
 
+def check_replaceable(path: Path) -> None:
+    check_writable(path)
+    if path.exists() and path.stat().st_size and not _ours(path):
+        raise UsageError(
+            f"render did not write {path}, and will not replace it; move it, or choose another output"
+        )
+
+
 def publish(files: Sequence[tuple[Path, str]], swept: Sequence[Path]) -> None:
     """Check every file before writing any, then remove what earlier renders left in the `swept` folders."""
     places = Counter(path.resolve() for path, _ in files)
@@ -35,14 +43,10 @@ def publish(files: Sequence[tuple[Path, str]], swept: Sequence[Path]) -> None:
     for path, _ in files:
         if places[path.resolve()] > 1 or path.resolve() in folders:
             raise UsageError(f"two outputs would both be {path}; choose another name")
-        check_writable(path)
-        if path.exists() and path.stat().st_size and not _ours(path):
-            raise UsageError(
-                f"render did not write {path}, and will not replace it; move it, or choose another output"
-            )
+        check_replaceable(path)
     for path, text in files:
         write_text(path, _signed(path, text))
     for folder in swept:
         for path in sorted(folder.glob("*")):
             if path.resolve() not in places and _ours(path):
-                path.unlink()
+                path.unlink(missing_ok=True)

@@ -152,4 +152,6 @@ def coverage(board: Board) -> Table:
             f"{_marks(each)} {each[0].row.backend}" for each in found.values() if each[0].external
         )
         rows.append([method.name, method.evidence, *cells, *[others or NOT_SCHEDULED] * externals])
-    return Table("", ["Method", "Gate 2", *(each.name for each in columns), *[SIDES[2]] * externals], rows)
+    return Table(
+        "", ["Method", "Gate 2 rule", *(each.name for each in columns), *[SIDES[2]] * externals], rows
+    )

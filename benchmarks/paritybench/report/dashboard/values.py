@@ -62,6 +62,7 @@ def listed(known: Mapping[str, str]) -> str:
     return ", ".join(f"{name} {value}" for name, value in known.items())
 
 
+@lru_cache(1024)
 def settings(params: str) -> str:
     """A `params_json` cell, as `--param` spells it."""
     found = _decoded("params_json", params, dict[str, Any])
