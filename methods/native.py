@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from paritybench import Backend, Environment, Glue, Runtime, octave_runtime, r_runtime
+from paritybench import Backend, Glue, Runtime, cpp_runtime, octave_runtime, r_runtime
 
 from .libraries import BACKENDS
 from .r_and_octave import OCTAVE, R
@@ -10,17 +10,8 @@ from .r_and_octave import OCTAVE, R
 _CPP, _R, _OCTAVE = BACKENDS / "cpp", BACKENDS / "r", BACKENDS / "octave"
 _LAYER = _CPP / "layer"
 
-_CPP_RUNTIME = Runtime(
-    "C++",
-    # The compiler is the one in the R and Octave environments, so it is downloaded once for the three.
-    Environment("cpp", conda=("gxx=16.2.0", "nlohmann_json=3.12.0", "zlib=1.3.2")),
-    ("{glue}/worker",),
-    Glue(
-        (_LAYER, _CPP / "slot.hpp", _CPP / "tables.hpp", _CPP / "worker.cpp"),
-        # libn4m does the computing: more than -O1 would only lengthen the first run.
-        ("g++", "-std=c++17", "-O1", "worker.cpp", "-o", "worker", "-lz", "-ldl"),
-    ),
-)
+# libn4m does the computing: more than -O1 would only lengthen the first run.
+_CPP_RUNTIME = cpp_runtime(_LAYER, _CPP / "slot.hpp", _CPP / "worker.cpp", flags=("-O1", "-ldl"))
 _R_RUNTIME = r_runtime(R, Glue((_LAYER, _R / "n4m_r.cpp"), ("R", "CMD", "SHLIB", "n4m_r.cpp")))
 _OCTAVE_RUNTIME = octave_runtime(
     OCTAVE, Glue((_LAYER, _OCTAVE / "n4m_mex.cpp"), ("mkoctfile", "--mex", "-std=c++17", "-s", "n4m_mex.cpp"))

@@ -1,24 +1,13 @@
 // One row of the matrix: a method bound to its data, the clock around it, and its observations.
 #pragma once
 
-#include <time.h>
-
 #include <optional>
 #include <set>
 
 #include "n4m.hpp"
+#include "protocol.hpp"
 
 using Renames = std::map<std::string, std::string>;
-
-struct Duration {
-    double wall, cpu;
-};
-
-inline double seconds(clockid_t clock) {
-    timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec + 1e-9 * now.tv_nsec;
-}
 
 class Slot {
   public:
@@ -29,11 +18,9 @@ class Slot {
           heldout_(std::move(heldout)),
           renames_(std::move(renames)) {}
 
-    Duration call(int64_t batch) {
+    paritybench::Duration call(int64_t batch) {
         last_.reset();
-        const double cpu = seconds(CLOCK_PROCESS_CPUTIME_ID), wall = seconds(CLOCK_MONOTONIC);
-        for (int64_t i = 0; i < batch; ++i) last_ = method_->run(inputs_);
-        return {seconds(CLOCK_MONOTONIC) - wall, seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu};
+        return paritybench::timed(batch, [&] { last_ = method_->run(inputs_); });
     }
 
     // The last call's observations among `names`, or all of them if there are no names.

@@ -11,7 +11,7 @@ from .registry.backends import (
     python_runtime,
     r_runtime,
 )
-from .registry.languages import octave_environment, r_environment
+from .registry.languages import cpp_runtime, octave_environment, r_environment
 from .registry.methods import Cell, Invariant, Method, Params, Reference, Replicates, Suite
 from .registry.rules import (
     ComponentSign,
@@ -51,6 +51,7 @@ __all__ = [
     "Scale",
     "SortedRows",
     "Suite",
+    "cpp_runtime",
     "octave_environment",
     "octave_runtime",
     "python_runtime",

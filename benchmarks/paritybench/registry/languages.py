@@ -1,10 +1,15 @@
-"""Ready-made R and Octave environments: the language, a C++ compiler, and what the stock worker needs."""
+"""Ready-made environments for R, Octave and C++: the language, a compiler, and what its worker needs."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
 
-from .backends import Environment
+from ..files import BUNDLED
+from .backends import Environment, Glue, Runtime
 
-_SHARED = ("python=3.14.8", "numpy=2.5.5", "threadpoolctl=3.7.0", "gxx=16.2.0")
+#: One compiler for the three languages, so that it is downloaded once.
+_COMPILER = "gxx=16.2.0"
+_SHARED = ("python=3.14.8", "numpy=2.5.5", "threadpoolctl=3.7.0", _COMPILER)
 _SHARED_PIP = ("numpy==2.4.6", "threadpoolctl==3.8.0")
 
 
@@ -47,3 +52,14 @@ def octave_environment(name: str, *packages: str) -> Environment:
         prefix_pip=(*_SHARED_PIP, "oct2py==5.8.0", "octave-kernel==0.39.0", "metakernel==1.0.0"),
         prefix_variables=executable,
     )
+
+
+def cpp_runtime(*sources: Path, packages: Sequence[str] = (), flags: Sequence[str] = ("-O2",)) -> Runtime:
+    """A C++ worker, compiled from these files beside the stock headers, with these conda-forge packages."""
+    environment = Environment("cpp", conda=_pins(_COMPILER, "nlohmann_json=3.12.0", "zlib=1.3.2", *packages))
+    units = [source.name for source in sources if source.suffix in (".cpp", ".cc", ".cxx")]
+    glue = Glue(
+        (BUNDLED / "backends" / "cpp" / "stock", *sources),
+        ("g++", "-std=c++17", *units, "-o", "worker", *flags, "-lz"),
+    )
+    return Runtime("C++", environment, ("{glue}/worker",), glue)

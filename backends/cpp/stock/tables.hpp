@@ -1,13 +1,17 @@
 // The protocol's files: CSV tables in, .npy observations out.
+// A Matrix is any row-major type with `rows`, `cols`, a vector of `values` and a constructor (rows, cols).
 #pragma once
 
 #include <zlib.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <fstream>
+#include <stdexcept>
+#include <string>
 
-#include "values.hpp"
+namespace paritybench {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digests and .npy files are written little-endian");
 
@@ -19,12 +23,13 @@ inline std::string read_file(const std::string& path) {
     return bytes;
 }
 
-inline n4m::Matrix read_table(const std::string& path) {
+template <class Matrix>
+Matrix read_table(const std::string& path) {
     const std::string text = read_file(path);
     const char* cursor = text.data();
     const char* const end = cursor + text.size();
 
-    n4m::Matrix table(0, 1);
+    Matrix table(0, 1);
     for (bool quoted = false; cursor < end && (quoted || *cursor != '\n'); ++cursor) {
         quoted ^= *cursor == '"';
         table.cols += *cursor == ',' && !quoted;
@@ -47,15 +52,17 @@ inline n4m::Matrix read_table(const std::string& path) {
 
 inline uint32_t digest(const void* bytes, size_t size) { return crc32_z(0, static_cast<const Bytef*>(bytes), size); }
 
-inline n4m::Matrix columns_of(const n4m::Matrix& table, int64_t first, int64_t stop) {
+template <class Matrix>
+Matrix columns_of(const Matrix& table, int64_t first, int64_t stop) {
     if (first < 0 || stop < first || stop > table.cols) throw std::runtime_error("the table has no such columns");
-    n4m::Matrix part(table.rows, stop - first);
+    Matrix part(table.rows, stop - first);
     for (int64_t row = 0; row < table.rows; ++row)
         std::copy_n(table.values.data() + row * table.cols + first, part.cols, part.values.data() + row * part.cols);
     return part;
 }
 
-inline void write_npy(const std::string& path, const n4m::Matrix& matrix) {
+template <class Matrix>
+void write_npy(const std::string& path, const Matrix& matrix) {
     const std::string magic("\x93NUMPY\x01\x00", 8);
     std::string header = "{'descr': '<f8', 'fortran_order': False, 'shape': (" + std::to_string(matrix.rows) + ", " +
                          std::to_string(matrix.cols) + ")}";
@@ -70,3 +77,5 @@ inline void write_npy(const std::string& path, const n4m::Matrix& matrix) {
     file.write(reinterpret_cast<const char*>(matrix.values.data()), matrix.values.size() * sizeof(double));
     if (!file.flush()) throw std::runtime_error("cannot write " + path);
 }
+
+}  // namespace paritybench
