@@ -43,6 +43,13 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
+def untracked(folder: Path) -> Path:
+    """Make a folder that git ignores, so that users' data and arrays stay out of any repository."""
+    if not (ignore := folder / ".gitignore").exists():
+        write_text(ignore, "*\n")
+    return folder
+
+
 def check_writable(path: Path, *, folder: bool = False) -> None:
     """Refuse an output that could not be written, without touching it."""
     path = path.resolve()

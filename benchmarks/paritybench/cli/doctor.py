@@ -11,6 +11,7 @@ from ..runner import oracles
 from ..runner.session import Session
 from ..runner.settings import Settings
 from .options import add_selection, plan_of
+from .own_data import is_private
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,9 @@ def execute(args: argparse.Namespace) -> int:
             if row.adapter:
                 cases.setdefault(row.name, []).append((job, row))
     print(f"Host: {host()}\nEnvironments: {home()}", *plan.notes, sep="\n")
-    with Session(plan.suite, Settings(args.results_dir, n_runs=2, timeout=60)) as session:
+    with Session(
+        plan.suite, Settings(args.results_dir, n_runs=2, timeout=60, private=is_private(args))
+    ) as session:
         for name, pairs in cases.items():
             runtime = pairs[0][1].backend.runtime
             if problem := offered_prefix_problem(runtime.environment):

@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from ..registry.loader import DEFAULT_REGISTRY, load_suite
 from ..registry.methods import Suite
 from ..registry.own_bindings import ADAPTER, with_matlab_path, with_r_library
 from ..runner.settings import Settings
+from .own_data import add_own_data, is_private, own_data, without_misfits
 
 _SMALLEST_ROWS = 3
 
@@ -133,6 +135,7 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         "--canonical-pls4all-only", action="store_true", help="one pls4all row, beside the references"
     )
     many("--only", metavar="BACKEND", help="just these rows")
+    add_own_data(parser, whole(0))
 
 
 def add_execution(parser: argparse.ArgumentParser) -> None:
@@ -201,6 +204,7 @@ def settings_of(args: argparse.Namespace) -> Settings:
         budget=args.budget,
         max_memory=args.max_memory and int(args.max_memory),
         data_limit=int(args.max_data_cache),
+        private=is_private(args),
     )
 
 
@@ -209,19 +213,21 @@ def selection_of(args: argparse.Namespace) -> Selection:
     for name in regimes:
         if name not in GENERATORS:
             raise unknown("regime", name, GENERATORS)
+    data, data_flags = own_data(args)
     return Selection(
         algorithms=args.algorithms or ["all"],
         sizes=args.sizes or [],
         registry_cells=args.registry_cells,
         regimes=regimes,
         seed=args.seed_base,
+        data=data,
         threads=args.threads or [1],
         overrides=dict(args.param or []) | ({"n_components": args.n_components} if args.n_components else {}),
         references=args.reference_backends,
         library_only=args.only_pls4all,
         canonical_binding_only=args.canonical_pls4all_only,
         only=args.only or [],
-        flags=_suite_flags(args),
+        flags=[*_suite_flags(args), *data_flags],
     )
 
 
@@ -229,12 +235,16 @@ def plan_of(args: argparse.Namespace, suite: Suite | None = None, builds: Sequen
     """`builds` takes the place of --libn4m-build."""
     suite = suite or suite_of(args)
     resolved, notes = resolve_builds(suite.library, builds or args.libn4m_build or [WHEEL], args.libn4m_root)
-    return make_plan(suite, selection_of(args), resolved, notes)
+    selection = selection_of(args)
+    if not selection.data:
+        return make_plan(suite, selection, resolved, notes)
+    plan = make_plan(replace(suite, check=None), selection, resolved, notes)
+    return without_misfits(plan, suite, selection.algorithms)
 
 
 def tracked_plan_of(args: argparse.Namespace) -> Plan:
     """As `plan_of`, but where no size is given, on the cells that the suite tracks snapshots for."""
     suite = suite_of(args)
-    if not (args.sizes or args.registry_cells):
+    if not (args.sizes or args.registry_cells or args.data):
         args.sizes, args.registry_cells = list(suite.snapshot_sizes), True
     return plan_of(args, suite)

@@ -72,6 +72,8 @@ def table_of(dataset: Dataset, source: Input) -> Array:
         raise unknown("input", source, [*_MAIN, *TABLES])
     try:
         values = np.asarray((TABLES[source] if isinstance(source, str) else source)(sample), dtype="<f8")
+        if not values.size:
+            raise ValueError("it would be empty")
     except Exception as error:
         raise UsageError(
             f"cannot derive {_table_name(source)} at {dataset.n}x{dataset.p}: {error}"

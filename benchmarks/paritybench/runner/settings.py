@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..dataset.cache import DEFAULT_LIMIT, DataCache
-from ..files import BUNDLED, check_writable
+from ..files import BUNDLED, check_writable, untracked
 from ..records.arrays import ArrayStore
 from ..records.store import Store
 from ..registry.methods import Suite
@@ -31,6 +31,8 @@ class Settings:
     budget: float | None = None
     max_memory: int | None = None
     data_limit: int = DEFAULT_LIMIT
+    #: True: the data is the user's own, so what is derived from it goes to no tracked folder.
+    private: bool = False
 
     @property
     def memory(self) -> int:
@@ -51,10 +53,11 @@ class Workspace:
         self.cache = results / "cache"
         check_writable(self.cache, folder=True)
         self.store = Store(self.cache / "rows.sqlite")
-        if not (ignore := self.cache / ".gitignore").exists():
-            ignore.write_text("*\n")  # users' data and arrays stay out of any repository
+        untracked(self.cache)
         self.arrays = ArrayStore(self.cache / "arrays")
         self.data = DataCache(self.cache / "data", settings.data_limit)
         installed = BUNDLED.name == "_bundled" and suite.tracked.is_relative_to(BUNDLED)
         #: Where snapshots and reviews are read. New ones go to the first, which is never inside a wheel.
         self.tracked = [results, suite.tracked] if installed else [suite.tracked]
+        if settings.private:
+            self.tracked.insert(0, untracked(results / "private"))
