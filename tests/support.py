@@ -32,7 +32,8 @@ class Ran:
 
     @property
     def rows(self):
-        return read_rows(self.folder / "results" / "latest.csv")
+        (path,) = (self.folder / "results").glob("latest*.csv")
+        return read_rows(path)
 
     def row(self, backend, algorithm=None, **columns):
         columns |= {"backend": backend} | ({"algorithm": algorithm} if algorithm else {})

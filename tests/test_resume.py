@@ -27,7 +27,7 @@ def test_a_second_run_runs_nothing_and_writes_the_same_csv(toy):
 
 def test_a_dry_run_says_why_a_row_is_out_of_date(toy):
     assert "never run: core t1, binding t1" in toy("run --algorithms mean --dry-run").out
-    assert not (toy.folder / "results" / "latest.csv").exists()
+    assert not (toy.folder / "results" / "latest-toy.csv").exists()
     toy("run --algorithms mean")
     assert "3 rows, 0 to run" in toy("run --algorithms mean --dry-run").out
     assert "changed: timing" in toy("run --algorithms mean --dry-run --n-runs 4").out
@@ -69,7 +69,9 @@ def test_a_signal_loses_no_row_and_leaves_no_process(toy, number):
     assert run.returncode == (-9 if number == signal.SIGKILL else 130)
     assert wait_for(lambda: not processes_in(toy.folder), 2)
     if number != signal.SIGKILL:
-        assert [row["algorithm"] for row in read_rows(toy.folder / "results" / "latest.csv")] == ["mean"] * 3
+        assert [row["algorithm"] for row in read_rows(toy.folder / "results" / "latest-toy.csv")] == [
+            "mean"
+        ] * 3
     assert "0 ran now" in toy("run --algorithms mean").out
     assert "never run: core t1, binding t1" in toy("run --algorithms escaping_hang --dry-run").out
 
@@ -95,7 +97,7 @@ def test_a_disk_that_takes_no_more_loses_no_row(toy):
     full = subprocess.run(command, cwd=toy.folder, preexec_fn=limit, capture_output=True, text=True)
     assert full.returncode == 2
     assert "File too large" in full.stderr.splitlines()[-1]
-    assert before == [row for row in read_rows(toy.folder / "results" / "latest.csv") if row["n"] == "20"]
+    assert before == [row for row in read_rows(toy.folder / "results" / "latest-toy.csv") if row["n"] == "20"]
     assert not list(toy.folder.rglob("*.part"))
     assert wait_for(lambda: not processes_in(toy.folder), 2)
     ran = toy("run --algorithms mean --sizes 20x6 30x6 900x90")
@@ -108,7 +110,7 @@ def test_two_runs_share_one_folder_and_one_csv(toy):
     for run in runs:
         assert "paritybench:" not in run.communicate()[1]
         assert run.returncode == 0
-    assert len(read_rows(toy.folder / "results" / "latest.csv")) == 3 * 10 * 3
+    assert len(read_rows(toy.folder / "results" / "latest-toy.csv")) == 3 * 10 * 3
 
 
 def test_a_budget_runs_canonical_cells_first_and_leaves_the_rest_for_later(toy):
@@ -154,7 +156,9 @@ def test_fifty_kills_at_random_moments(toy):
 
     def verdicts(name):
         assert toy(f"{command} {name}").status == 1
-        return [[row[column] for column in columns] for row in read_rows(toy.folder / name / "latest.csv")]
+        return [
+            [row[column] for column in columns] for row in read_rows(toy.folder / name / "latest-toy.csv")
+        ]
 
     def stored(name):
         with closing(sqlite3.connect(toy.folder / name / "cache" / "rows.sqlite")) as database:

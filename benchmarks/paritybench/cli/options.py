@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ..dataset.cache import DEFAULT_LIMIT
 from ..dataset.regimes import GENERATORS
@@ -190,6 +191,12 @@ def suite_of(args: argparse.Namespace) -> Suite:
 def _suite_flags(args: argparse.Namespace) -> list[str]:
     given = {name.replace("_", "-"): path for name in _SUITE_FLAGS if (path := getattr(args, name))}
     return [word for name, path in given.items() for word in (f"--{name}", str(path))]
+
+
+def latest_csv(args: argparse.Namespace, suite: Suite) -> Path:
+    """Another suite gets a file of its own: its methods and backends may have the bundled one's names."""
+    bundled = (args.registry or DEFAULT_REGISTRY).resolve() == DEFAULT_REGISTRY
+    return args.results_dir / ("latest.csv" if bundled else f"latest-{quote(suite.name, safe='')}.csv")
 
 
 def settings_of(args: argparse.Namespace) -> Settings:

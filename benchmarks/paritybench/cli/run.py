@@ -15,7 +15,7 @@ from ..report.summary import summary
 from ..runner.cell import standing
 from ..runner.progress import clock, estimate
 from ..runner.session import Outcome, Session
-from .options import add_execution, add_selection, plan_of, settings_of
+from .options import add_execution, add_selection, latest_csv, plan_of, settings_of
 
 #: After Ctrl-C, a CSV of more bytes than this is not worth the wait for its dashboard.
 _QUICK_TO_RENDER = 10_000_000
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--out-csv",
         type=Path,
         metavar="FILE",
-        help="keeps that file's other rows (default: RESULTS/latest.csv)",
+        help="keeps that file's other rows (default: RESULTS/latest.csv, or latest-SUITE.csv)",
     )
     add(
         "--dashboard",
@@ -91,7 +91,8 @@ def _render_dashboard(csv: Path, page: Path, html: Path) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    plan, out = plan_of(args), args.out_csv or args.results_dir / "latest.csv"
+    plan = plan_of(args)
+    out = args.out_csv or latest_csv(args, plan.suite)
     check_target(out)
     stem = out.name.removesuffix(".csv")
     page, html = out.with_name(f"{stem}.md"), out.with_name(f"{stem}_html")
