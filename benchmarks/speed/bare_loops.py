@@ -74,9 +74,8 @@ def main() -> None:
                     pairs[row["backend"]].append((float(row["median_ms"]), bare))
         for name, times in pairs.items():
             ratio = statistics.median(reported / bare for reported, bare in times)
-            print(
-                f"{size} {name}: bare {statistics.median(bare for _, bare in times):.2f} ms, ratio {ratio:.3f}"
-            )
+            bare = statistics.median(bare for _, bare in times)
+            print(f"{size} {name}: bare {bare:.2f} ms, ratio {ratio:.3f}")
 
 
 if __name__ == "__main__":

@@ -8,20 +8,15 @@ same gene trees with TreeSwift, which holds from one machine to the next.
 
 import argparse
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 from branches import newick
 from branches.tree import Tree, pruned
+from speed.measuring import PEAK, measured, paritybench
 
-#: The process reports its own peak: the figure that its parent gets can be the parent's.
-_PEAK = "print(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
-_LEDGER = f"from paritybench.cli import main\ntry: main()\nfinally: {_PEAK}"
-_PARSE = f"import sys, treeswift\nfor line in open(sys.argv[1]): treeswift.read_tree_newick(line)\n{_PEAK}"
+_PARSE = f"import sys, treeswift\nfor line in open(sys.argv[1]): treeswift.read_tree_newick(line)\n{PEAK}"
 
 
 def random_tree(tips: int, rng: random.Random, *, ladder: bool = False) -> Tree:
@@ -31,13 +26,6 @@ def random_tree(tips: int, rng: random.Random, *, ladder: bool = False) -> Tree:
             rng.shuffle(parts)
         parts.append(f"({parts.pop()},{parts.pop()})")
     return newick.parse(parts[0])[1]
-
-
-def measured(code: str, *arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of a Python process."""
-    start = time.perf_counter()
-    output = subprocess.check_output([sys.executable, "-c", code, *map(str, arguments)], text=True)
-    return time.perf_counter() - start, int(output.split()[-1]) / 1024
 
 
 def run(name: str, tree: Tree, count: int, rng: random.Random) -> None:
@@ -51,7 +39,7 @@ def run(name: str, tree: Tree, count: int, rng: random.Random) -> None:
                 print(newick.write(pruned(tree, set(keep))), file=stream)
         parsing, _ = measured(_PARSE, genes)
         arguments = "branches", "ledger", "--reference", reference, "--genes", genes, "--out", out
-        seconds, peak = measured(_LEDGER, *arguments)
+        seconds, peak = paritybench(*arguments)
     print(
         f"{name}: {count} genes, {len(tree.tips)} tips: {seconds:.1f} s, {peak:.0f} MB, "
         f"{seconds / parsing:.1f} times parsing alone ({parsing:.1f} s)"

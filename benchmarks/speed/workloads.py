@@ -2,8 +2,8 @@
 
 python benchmarks/speed/workloads.py
 
-pls4all's own harness is on no package index, so its times are fixed figures: those of its commit 3cab139 on two
-x86-64 cores. The share of the wall time that went into timed calls is a ratio within this run.
+pls4all's own harness is on no package index, so its times are fixed figures: those of its commit 3cab139
+on two x86-64 cores. The share of the wall time that went into timed calls is a ratio within this run.
 """
 
 import json

@@ -1,5 +1,6 @@
 """Take one cell from its stored records to its results: run what is missing, judge, confirm what failed."""
 
+import shlex
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -98,6 +99,7 @@ class CellRun:
         self.load = cache(run.workspace.arrays.get)
         self.executed: set[Row] = set()
         self.problems: list[str] = []
+        self.notes: dict[str, None] = {}
         self._reference = cache(self._off_row_reference)
 
     @cached_property
@@ -159,7 +161,15 @@ class CellRun:
 
     def _variant(self, name: str) -> Stored | None:
         found = self._reference(name)
-        return found.arrays if isinstance(found, Oracle) else None
+        if isinstance(found, Oracle):
+            return found.arrays
+        remedy = (
+            f"; run: paritybench oracles refresh {shlex.join(self.job.flags)}" * self.run.plan.snapshots_only
+        )
+        self.notes[f"A review cannot be checked on {self.job.name}. Its variant {name}: {found}{remedy}"] = (
+            None
+        )
+        return None
 
     def _judge(self) -> tuple[Cell, dict[Row, Judgement]]:
         job, records = self.job, self.records
@@ -234,5 +244,7 @@ class CellRun:
                 self.problems.append(record.reason)
         results = results_of(cell, judgements, self.workspace.arrays.put)
         stale = stale_reviews(cell, judgements)
-        notes = [f"The review {review.name} no longer applies to {job.name}." for review in stale]
+        notes = [*self.notes] or [
+            f"The review {each.name} no longer applies to {job.name}." for each in stale
+        ]
         return Finished(cell, judgements, results, frozenset(self.executed), self.problems, notes)

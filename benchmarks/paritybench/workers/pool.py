@@ -19,7 +19,7 @@ from ..files import file_hash, home
 from ..plan.model import Dataset, Row
 from ..registry.backends import Library, Runtime
 from . import reaper
-from .process import Fault, Worker
+from .process import Declined, Fault, Worker
 
 PROTOCOL = 1
 
@@ -106,6 +106,14 @@ def _portable(file: Path) -> str:
     return str(file.relative_to(roots[0]) if roots else file)
 
 
+def _wrong_build(row: Row, file: Path | None) -> Fault:
+    """A release may have come without some binding, and the installed one need not accept its library."""
+    packages = [name for name in row.backend.watch if isinstance(name, str)]
+    if row.build.bindings and not all((row.build.bindings / name).exists() for name in packages):
+        return Declined(f"{row.build.label} has no {packages[0]} package, and the installed one refuses it")
+    return Fault(f"{WRONG_BUILD} {row.build.label}; it reports {file}")
+
+
 @dataclass(eq=False)
 class Hosted:
     """A started worker and what it holds."""
@@ -180,7 +188,8 @@ class Pool:
             facts |= {"library_file": _portable(file), "library_sha256": file_hash(file)} if file else {}
         elif row.build.file:
             if not (file and str(file) in hosted.worker.mapped() and file_hash(file) == row.build.sha256):
-                raise Fault(f"{WRONG_BUILD} {row.build.label}; it reports {file}")
+                hosted.worker.end()  # two builds in one process could borrow each other's functions
+                raise _wrong_build(row, file)
             facts |= {"library_file": _portable(file), "library_sha256": row.build.sha256}
         if row.backend.note:
             facts["note"] = row.backend.note
