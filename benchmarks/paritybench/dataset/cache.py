@@ -144,17 +144,21 @@ class DataCache:
                     self._facts[dataset, table] = facts
         return self._facts.get((dataset, table)) or self._write(dataset, source)
 
-    def content(self, job: Job) -> str:
-        """A hash of every number and byte that the cell's adapters are given."""
-        parts = {}
+    def contents(self, job: Job) -> dict[str, tuple[object, str]]:
+        """For each input, which part of its file it is, and the hash of that file's numbers or bytes."""
+        parts: dict[str, tuple[object, str]] = {}
         for name, source in job.method.inputs.items():
             if not isinstance(source, Path):
-                parts[name] = [source in _MAIN and source, self._known(job.dataset, source).content]
+                parts[name] = source in _MAIN and source, self._known(job.dataset, source).content
             elif source.is_file():
-                parts[name] = [False, file_hash(source)]
+                parts[name] = False, file_hash(source)
             else:
                 raise UsageError(f"the fixture {source} of {job.method.name} does not exist")
-        return digest(parts)
+        return parts
+
+    def content(self, job: Job) -> str:
+        """A hash of every number and byte that the cell's adapters are given."""
+        return digest(self.contents(job))
 
     def _source(self, dataset: Dataset, source: Input) -> Source:
         if isinstance(source, Path):

@@ -53,15 +53,20 @@ def _siblings_used(file: Path) -> frozenset[Path]:
     return frozenset(other for other in file.parent.glob(f"*{file.suffix}") if other.stem in words)
 
 
-def source_hash(paths: Iterable[Path]) -> str:
-    """A hash of files, folders and the siblings that they use, which is the same on every machine."""
+def source_files(paths: Iterable[Path]) -> set[Path]:
+    """Files, those in folders, and the siblings that they use."""
     found: set[Path] = set()
     waiting = [file for path in paths for file in (files_under([path]) if path.is_dir() else [path])]
     while waiting:
         if (file := waiting.pop()) not in found:
             found.add(file)
             waiting += _siblings_used(file)
-    return digest(sorted((file.name, file_hash(file)) for file in found))
+    return found
+
+
+def source_hash(paths: Iterable[Path]) -> str:
+    """A hash of `source_files`, which is the same on every machine."""
+    return digest(sorted((file.name, file_hash(file)) for file in source_files(paths)))
 
 
 @cache

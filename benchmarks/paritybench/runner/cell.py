@@ -171,7 +171,8 @@ class CellRun:
         )
         return None
 
-    def _judge(self) -> tuple[Cell, dict[Row, Judgement]]:
+    def judged(self) -> tuple[Cell, dict[Row, Judgement]]:
+        """Rule on the records as they stand. No row is run or stored."""
         job, records = self.job, self.records
         oracle: Oracle | str = "no row gave output"
         if row := oracle_row(job, records):
@@ -226,15 +227,15 @@ class CellRun:
         self._measure(
             [row for row in job.rows if row not in self.records or not self._intact(self.records[row])]
         )
-        cell, judgements = self._judge()
+        cell, judgements = self.judged()
         if settings.rerun_failed:
             self._measure([row for row in job.rows if judgements[row].failures and row not in self.executed])
-            cell, judgements = self._judge()
+            cell, judgements = self.judged()
         if not self.settled:
             if suspects := self._suspects(cell, judgements):
                 for row in suspects:
                     self._confirm(row, judgements[row])
-                cell, judgements = self._judge()
+                cell, judgements = self.judged()
             self.workspace.store.settle(self.run.cell_name(job))
         for row, record in self.records.items():
             if record.outcome == "timeout":
