@@ -85,7 +85,7 @@ def oracle_row(job: Job, records: Mapping[Row, Record]) -> Row | None:
     return next((row for row in rows if row in records and usable(job, records[row])), None)
 
 
-def _without_output(job: Job, row: Row, record: Record) -> Judgement:
+def without_output(job: Job, row: Row, record: Record) -> Judgement:
     ruling = Ruling(_VERDICTS.get(record.outcome, "error"))
     judgement = Judgement(_NOT_APPLICABLE if row.external else ruling, ruling, reason=record.reason)
     if record.outcome == "ok":
@@ -170,7 +170,7 @@ def judge(cell: Cell) -> dict[Row, Judgement]:
             )
             _conclude(cell, judgement, record, base)
         else:
-            judgement = _without_output(job, row, record)
+            judgement = without_output(job, row, record)
         judgement.reviews = [_review(cell, row, failure) for failure in judgement.failures]
         judgements[row] = judgement
     return judgements
