@@ -27,6 +27,11 @@ class Key(msgspec.Struct, frozen=True, array_like=True, gc=False):
     timing: str
     host: str
 
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The parts that decide a row's numbers; the others only concern its times."""
+        return {name: getattr(self, name) for name in ("data", "parameters", "code", "library", "versions")}
+
 
 def differences(old: msgspec.Struct, new: msgspec.Struct) -> str:
     """Why a key or a snapshot's binding missed."""
