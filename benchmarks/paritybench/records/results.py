@@ -109,6 +109,7 @@ def _existing(path: Path) -> Iterator[tuple[list[str], Iterable[dict[str, str]]]
     if not path.exists() or not path.stat().st_size:
         yield [], []
         return
+    csv.field_size_limit(2**27)  # a row's raw samples can be longer than the default allows
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             reader = csv.DictReader(stream, strict=True)
