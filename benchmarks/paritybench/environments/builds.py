@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import UsageError, unknown
 from ..files import file_hash, home
 from ..registry.backends import Library
-from .installers import Unavailable, fill_once, lowest_release, pip_install, say
+from .installers import Unavailable, fill_once, is_complete, lowest_release, pip_install, say
 
 WHEEL, ALL_PRESETS = "wheel", "all-cpu"
 
@@ -51,11 +51,22 @@ def _find(library: Library, folder: Path, pattern: str) -> Path:
     return files[0]
 
 
+def _release_folder(library: Library, version: str) -> Path:
+    return home() / "releases" / f"{library.distributions[0]}-{version}-{sys.implementation.cache_tag}"
+
+
+def needs_download(library: Library | None, name: str) -> bool:
+    """Whether resolving this build would install a release."""
+    if not (library and library.distributions and name.startswith("pypi:")):
+        return False
+    return not is_complete(_release_folder(library, name.removeprefix("pypi:")))
+
+
 def _release(library: Library, version: str) -> Build:
     if not (library.distributions and re.fullmatch(r"\d[\w.!+]*", version)):
         raise UsageError(f"pypi:{version} is not a release of {library.name}; write it as in pypi:1.3.8")
     first, *others = library.distributions
-    folder = home() / "releases" / f"{first}-{version}-{sys.implementation.cache_tag}"
+    folder = _release_folder(library, version)
 
     def fetch(distribution: str) -> None:
         wheels_only = ("--no-deps", "--only-binary", ":all:", "--target", folder)

@@ -21,10 +21,10 @@ def row_name(result: Result) -> str:
     return result.backend + threads + build
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str, longest: int = _LONGEST_REASON) -> str:
     """A backend's message may hold line breaks and terminal escapes."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 2 * _LONGEST_REASON]).split())
-    return text if len(text) <= _LONGEST_REASON else f"{text[:_LONGEST_REASON]}..."
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 2 * longest]).split())
+    return text if len(text) <= longest else f"{text[:longest]}..."
 
 
 def _section(title: str, entries: Iterable[tuple[str, str, str]]) -> Iterator[str]:
@@ -37,7 +37,7 @@ def _section(title: str, entries: Iterable[tuple[str, str, str]]) -> Iterator[st
     for (subject, what), members in groups.items():
         names = list(members)
         listed = ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
-        yield f"  {subject}: {listed}: {_one_line(what)}"
+        yield f"  {subject}: {listed}: {one_line(what)}"
 
 
 def _skip_kind(result: Result) -> str:
