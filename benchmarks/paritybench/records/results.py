@@ -77,6 +77,7 @@ class Result(msgspec.Struct, kw_only=True, gc=False):
     host: str = ""
     versions_json: str = ""
     method_json: str = ""
+    rule_hash: str = ""
     format_version: int = FORMAT_VERSION
 
     @property

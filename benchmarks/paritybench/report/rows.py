@@ -3,10 +3,14 @@
 import shlex
 from collections.abc import Callable, Mapping
 from functools import cache
+from inspect import isfunction
+from pathlib import Path
 
 import msgspec
 
 from ..environments.builds import WHEEL
+from ..files import digest, file_hash
+from ..gates.compare import GATE_1_TOLERANCE
 from ..gates.judge import Cell, Judgement, choose_baseline
 from ..gates.rulings import normalized, observations
 from ..plan.model import Row
@@ -15,7 +19,7 @@ from ..records.results import Result
 from ..records.statistics import NOISY_ABOVE, median_interval, noise, quantile
 from ..records.store import Oracle, Record
 from ..registry.methods import Method
-from ..registry.rules import Distribution, MaxAbs, RelativeRMSE, Rule, SameLabels, SameSet
+from ..registry.rules import Distribution, MaxAbs, RelativeRMSE, Rule, SameLabels, SameSet, Scale
 
 
 def _json(value: object) -> str:
@@ -70,6 +74,19 @@ def proposal(method: Method) -> dict[str, object]:
 
 
 _method_json = cache(lambda method: _json(proposal(method)))
+
+
+@cache
+def rule_hash(method: Method, n: int) -> str:
+    """A hash of all that judges the method's rows, so that a later change to it can be told."""
+    declared = observations(method)
+    factors = [step.factor(n) for each in declared for step in each.normalize if isinstance(step, Scale)]
+    invariants = [
+        (each.tolerance, file_hash(Path(each.check.__code__.co_filename)) if isfunction(each.check) else "")
+        for each in method.invariants
+    ]
+    required = [each.required for each in declared]
+    return digest([proposal(method), factors, invariants, required, GATE_1_TOLERANCE])[:12]
 
 
 @cache
@@ -163,6 +180,7 @@ def results_of(
             host=record.host,
             versions_json=record.versions or "{}",
             method_json="" if results else _method_json(method),
+            rule_hash=rule_hash(method, job.dataset.n),
         )
         if record.samples:
             _add_timing(result, record)
