@@ -85,12 +85,9 @@ class Method:
 
     @cached_property
     def evidence(self) -> str:
-        """What Gate 2 has said of the library's rows, at best."""
-        judged = {
-            each.row.evidence_strength
-            for each in self.entries
-            if not each.external and each.row.reference_parity_ok is not None
-        }
+        """What Gate 2 has said of the library's rows, at best; where it has none, of the external ones."""
+        tested = [each for each in self.entries if not each.external] or self.entries
+        judged = {each.row.evidence_strength for each in tested if each.row.reference_parity_ok is not None}
         if self.uncovered:
             return UNCOVERED
         return min(judged) if judged else "Gate 2 not run" if self.oracle else "no oracle"
