@@ -13,6 +13,7 @@ from ..records.arrays import Outputs
 from ..records.store import Oracle
 from ..registry.methods import Params
 from ..runner.cell import Finished
+from ..runner.oracles import from_snapshot
 from ..runner.sampling import Bench
 from .faults import neighbours, planted
 
@@ -137,10 +138,14 @@ def selftest(bench: Bench, finished: Finished, *, live: bool) -> Report:
     cell = finished.cell
     report = Report(cell.job.name, cell.job.method.strict)
     row = next((row for row, each in finished.judgements.items() if each.reference.ok is not None), None)
-    if row is None or isinstance(cell.oracle, str):
+    oracle = cell.oracle
+    known = [each for each, said in finished.judgements.items() if said.failures and not said.unreviewed]
+    if row is None and known:  # a reviewed error leaves no output, but the rule can be tried on the oracle's
+        row, oracle = known[0], from_snapshot(bench.workspace, cell.job)
+    if row is None or isinstance(oracle, str):
         reasons = [each.reason for each in finished.judgements.values()]
         return replace(report, problem=f"no row went through Gate 2 ({next(iter(reasons), 'none selected')})")
-    probe = _Probe(bench, finished, row, cell.oracle, live)
+    probe = _Probe(bench, finished, row, oracle, live)
     report.on_oracle = probe.red
     if not probe.passes(probe.clean):
         return replace(report, problem="the oracle's own output fails the method's rule")
