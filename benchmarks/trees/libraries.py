@@ -1,10 +1,14 @@
 """Where the tree libraries run. Tree parity and the branch audit share these, so each installs once."""
 
+import os
+from dataclasses import replace
+from pathlib import Path
+
 from paritybench import Environment, python_runtime, r_runtime
 from paritybench.files import BUNDLED
 from paritybench.registry.loader import import_in_package
 
-PYTHON_TREES = python_runtime(
+_STOCK = python_runtime(
     Environment(
         "python-trees",
         pip=(
@@ -21,6 +25,14 @@ PYTHON_TREES = python_runtime(
         ),
         pip_download_mb=120,
     )
+)
+
+#: With this package on the workers' path, so that the branch audit's adapters can build on ours.
+PYTHON_TREES = replace(
+    _STOCK,
+    variables={
+        "PYTHONPATH": os.pathsep.join([_STOCK.variables["PYTHONPATH"], str(Path(__file__).parents[1])])
+    },
 )
 
 #: ape is in the pls4all suite's R, which is no package's sibling and so is imported by path.
