@@ -1,11 +1,11 @@
 """What the Python adapters share: their inputs, and the two ways of naming an edge."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
+from trees.adapters.keys import Keys
+
 Observations = dict[str, list[tuple[str, float]]]
-#: A node's children, its label, and the length of the edge above it.
-Parts = Callable[[Any], tuple[Iterable[Any], str | None, float | None]]
 
 
 def cases(data: Any) -> list[tuple[str, list[str]]]:
@@ -18,18 +18,12 @@ def texts(data: Any) -> list[str]:
     return data.controls.read_text().splitlines()
 
 
-def observe(roots: Iterable[Any], parts: Parts) -> Observations:
+def observe(roots: Iterable[Any], keys: Keys) -> Observations:
     """Every edge's length, under `TREE:tips below` and under `TREE:label of the node below`."""
     by_tips, by_label = [], []
     for number, root in enumerate(roots):
-        nodes = [root]
-        for node in nodes:
-            nodes.extend(parts(node)[0])
-        below: dict[int, list[str]] = {}
-        for node in reversed(nodes[1:]):
-            children, label, length = parts(node)
-            below[id(node)] = [tip for child in children for tip in below[id(child)]] or [str(label)]
-            if length is not None:
-                by_tips.append((f"{number}:{' '.join(sorted(below[id(node)]))}", length))
-                by_label.append((f"{number}:{label or ''}", length))
+        for node in keys.nodes(root)[:-1]:
+            if node.length is not None:
+                by_tips.append((f"{number}:{' '.join(sorted(node.tips))}", node.length))
+                by_label.append((f"{number}:{node.label or ''}", node.length))
     return {"by_tips": by_tips, "by_label": by_label}

@@ -1,14 +1,11 @@
 # ape. The keys are those of edges.py.
 
-loadNamespace("ape")
-
-describe <- function() list(ape = as.character(utils::packageVersion("ape")))
+sys.source(file.path(adapter_folder, "..", "..", "trees", "adapters", "keys.R"), environment())
 
 edges <- function(tree, number) {
   labels <- c(tree$tip.label, tree$node.label)
-  below <- c(as.list(seq_along(tree$tip.label)), unclass(ape::prop.part(tree)))
   lower <- tree$edge[, 2]
-  tips <- vapply(below[lower], function(clade) paste(sort(labels[clade]), collapse = " "), "")
+  tips <- vapply(tips_below(tree)[lower], function(clade) paste(in_order(clade), collapse = " "), "")
   data.frame(tips = paste0(number, ":", tips), label = paste0(number, ":", labels[lower]), length = tree$edge.length)
 }
 

@@ -1,36 +1,23 @@
 """Biopython, which prunes one tip at a time."""
 
-from importlib.metadata import version
-from io import StringIO
-from operator import attrgetter
 from typing import Any
 
-from Bio import Phylo
+from trees.adapters.with_biopython import KEYS, parse
+from trees.adapters.with_biopython import describe as describe
 
 from .edges import Observations, cases, observe, texts
-
-
-def describe() -> dict[str, str]:
-    return {"biopython": version("biopython")}
-
-
-_parts = attrgetter("clades", "name", "branch_length")
-
-
-def _parse(text: str) -> Any:
-    return Phylo.read(StringIO(text), "newick")
 
 
 def prune(data: Any) -> Observations:
     roots = []
     for text, keep in cases(data):
-        tree = _parse(text)
+        tree = parse(text)
         for tip in tree.get_terminals():
             if tip.name not in keep:
                 tree.prune(tip)
         roots.append(tree.root)
-    return observe(roots, _parts)
+    return observe(roots, KEYS)
 
 
 def read(data: Any) -> Observations:
-    return observe((_parse(text).root for text in texts(data)), _parts)
+    return observe((parse(text).root for text in texts(data)), KEYS)

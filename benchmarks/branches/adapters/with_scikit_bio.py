@@ -1,24 +1,16 @@
 """scikit-bio."""
 
-from importlib.metadata import version
-from operator import attrgetter
 from typing import Any
 
-from skbio import TreeNode
+from trees.adapters.with_scikit_bio import KEYS, parse
+from trees.adapters.with_scikit_bio import describe as describe
 
 from .edges import Observations, cases, observe, texts
 
 
-def describe() -> dict[str, str]:
-    return {"scikit-bio": version("scikit-bio")}
-
-
-_parts = attrgetter("children", "name", "length")
-
-
 def prune(data: Any) -> Observations:
-    return observe((TreeNode.read([text]).shear(keep) for text, keep in cases(data)), _parts)
+    return observe((parse(text).shear(keep) for text, keep in cases(data)), KEYS)
 
 
 def read(data: Any) -> Observations:
-    return observe((TreeNode.read([text]) for text in texts(data)), _parts)
+    return observe((parse(text) for text in texts(data)), KEYS)
