@@ -4,6 +4,7 @@ import math
 import os
 import queue
 import shlex
+import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -211,6 +212,8 @@ class Session:
         except KeyboardInterrupt:
             outcome.interrupted = True
             self._stop()
+        except (OSError, sqlite3.OperationalError) as error:
+            raise UsageError(f"{error}. Every finished row is stored; the same command resumes.") from error
         results = outcome.results
         compared = any(r.binding_parity_ok is not None or r.reference_parity_ok is not None for r in results)
         if not (
