@@ -65,6 +65,15 @@ METHODS = [
             ),
             Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE),
         ),
+        {
+            "unscaled": Reference(
+                SCIKIT_LEARN,
+                "sklearn_aom.py",
+                "composed",
+                "The oracle without scaling, whatever scale_x is.",
+                "aom_pls_unscaled",
+            )
+        },
         target="aom_pop.aom_pls",
         options=_OPTIONS,
         family="aom",
@@ -87,7 +96,15 @@ METHODS = [
                 "it is no oracle.",
             ),
         ),
-        {"all_pairs_error": Reference(NIRS4ALL_AOM, "nirs4all_aom.py", "same_author", _AUTHORS_CODE)},
+        {
+            "all_pairs_error": Reference(
+                NIRS4ALL_AOM,
+                "nirs4all_aom.py",
+                "same_author",
+                f"{_AUTHORS_CODE} Nothing is scaled, whatever scale_x is.",
+                "pop_pls_unscaled",
+            )
+        },
         target="aom_pop.pop_pls",
         options=_OPTIONS,
         family="aom",

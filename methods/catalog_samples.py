@@ -52,8 +52,8 @@ TABLE = {
         cell=TALL,
     ),
     "splitters.binned_strat_group_kfold": Entry(
-        "Folds of whole groups, stratified by bins of y.",
-        # libn4m deals each bin's groups from fold 0 anew, so it fails unless some bin fills every fold.
+        "Folds of whole groups, stratified by bins of y. libn4m deals each bin's groups from fold 0 anew, so "
+        "it fails unless some bin fills every fold; the groups here are small enough for that.",
         inputs={"groups": pairs},
         cell=TALL,
     ),
@@ -70,9 +70,8 @@ TABLE = {
     "splitters.spxy_g_fold": Entry("Folds of whole groups that are each spread out in X and y."),
     "splitters.systematic_circular": Entry("Rows at even steps in the order of y, from a random start."),
     "utilities.hotelling_t2": Entry(
-        "Hotelling's T2 of the training rows under PCA, and its control limit.",
+        "Hotelling's T2 of the training rows under PCA, and its control limit. libn4m refuses n < p.",
         chemotools("third_party", "A centred, unscaled PCA, at confidence 1 - alpha."),
-        # libn4m refuses fewer rows than columns, here and in q_residuals.
         cell=TALL,
         outputs=("t2", "ucl"),
         variants={
@@ -82,7 +81,7 @@ TABLE = {
         },
     ),
     "utilities.q_residuals": Entry(
-        "The squared PCA residual of the training rows, and its control limit.",
+        "The squared PCA residual of the training rows, and its control limit. libn4m refuses n < p.",
         chemotools("third_party", "A centred, unscaled PCA; the Jackson-Mudholkar limit at 1 - alpha."),
         cell=TALL,
         outputs=("q", "ucl"),

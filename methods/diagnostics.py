@@ -9,6 +9,7 @@ from paritybench import Array, Cell, Method, Observation, Reference, SameLabels,
 
 from .libraries import CHEMOTOOLS, SCIPY
 from .r_and_octave import R_PLS
+from .regression_parts import variants
 
 
 def drifting_rows(sample: Sample) -> Array:
@@ -28,6 +29,14 @@ def fold_errors(sample: Sample) -> Array:
 _MODEL = {"n_components": 4, "scale_x": False, "scale_y": False}
 _SAME_MODEL = "on scikit-learn's NIPALS model of the same rows"
 _BY_COUNT = "component count"
+_EARLY_STOP = {
+    "early_stop": Reference(
+        CHEMOTOOLS,
+        "variants_diagnostics.py",
+        "composed",
+        "NIPALS stops once a weight vector moves by less than 1e-3. On one target, the oracle.",
+    )
+}
 
 
 def _distance(name: str, summary: str, observation: Observation, convention: str) -> Method:
@@ -39,6 +48,7 @@ def _distance(name: str, summary: str, observation: Observation, convention: str
         {"X": "X", "y": "y"},
         (observation,),
         (Reference(CHEMOTOOLS, "chemotools_diagnostics.py", "third_party", convention),),
+        _EARLY_STOP,
         target="diagnostics.pls_diagnostics",
         family="diagnostics",
     )
@@ -64,6 +74,10 @@ METHODS = [
                 "third_party",
                 'plsr(validation = "LOO") with SIMPLS, unscaled, centred in each fold, summed over targets.',
             ),
+        ),
+        variants(
+            press_power_iteration="SIMPLS takes each direction from at most 100 power steps, ending at a "
+            "step of 1e-7."
         ),
         target="diagnostics.approximate_press",
         family="diagnostics",
@@ -112,6 +126,7 @@ METHODS = [
                 "NumPy's linearly interpolated quantile.",
             ),
         ),
+        _EARLY_STOP,
         target="diagnostics.pls_monitoring",
         family="diagnostics",
     ),

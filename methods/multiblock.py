@@ -137,11 +137,20 @@ METHODS = [
             Reference(
                 MULTIBLOCK_PLS,
                 "mbpls_multiblock.py",
-                "third_party",
+                "composed",
                 "X is autoscaled, each block is divided by the square root of its width, and y is only "
                 "centred. libn4m's estimator has no other scaling.",
             ),
         ),
+        {
+            "early_stop": Reference(
+                MULTIBLOCK_PLS,
+                "mbpls_multiblock.py",
+                "composed",
+                "NIPALS on the scaled blocks, stopped once a weight vector moves by less than 1e-3.",
+                "mb_pls_early_stop",
+            )
+        },
         target="models.multiblock.mb_pls",
         family="multiblock",
     ),

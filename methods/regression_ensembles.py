@@ -38,7 +38,7 @@ METHODS = [
         params={"n_components": 4, "n_estimators": 20, "seed": 1},
         observations=_IN_DISTRIBUTION,
         references=(
-            from_scikit_learn("BaggingRegressor over unscaled PLS, drawing n rows with replacement."),
+            from_scikit_learn("BaggingRegressor over unscaled SIMPLS, drawing n rows with replacement."),
         ),
         replicates=Replicates(),
         invariants=(_ONE_LINEAR_MODEL,),
@@ -76,7 +76,7 @@ METHODS = [
         observations=_IN_DISTRIBUTION,
         references=(
             from_scikit_learn(
-                "BaggingRegressor over unscaled PLS, on all rows and columns drawn without replacement."
+                "BaggingRegressor over unscaled SIMPLS, on all rows and columns drawn without replacement."
             ),
         ),
         replicates=Replicates(),

@@ -9,7 +9,8 @@ from .regression_parts import CELL, ONE_TARGET, PREDICTIONS, from_ikpls, from_sc
 METHODS = [
     Method(
         "recursive_pls",
-        "Moving-window PLS after the last row: the standardized model of the last window_size rows.",
+        "Moving-window PLS, not the recursive update with a forgetting factor: the standardized model of the "
+        "last window_size rows.",
         CELL,
         params={"n_components": 4, "window_size": lambda n, p: min(60, n * 3 // 5)},
         observations=(*PREDICTIONS, Observation("transformed", normalize=(ComponentSign(),))),
@@ -64,7 +65,8 @@ METHODS = [
     ),
     Method(
         "gpr_pls",
-        "The posterior mean of a Gaussian process with a fixed RBF kernel on the PLS scores.",
+        "The posterior mean of a Gaussian process on the PLS scores, with an RBF kernel whose length scale "
+        "and noise are given, not fitted.",
         CELL,
         # Scores have length 1, so an entry is about 1 / sqrt(n).
         params={"n_components": 4, "length_scale": lambda n, p: 3 / sqrt(n), "noise_level": 0.1},

@@ -2,9 +2,10 @@
 
 from math import sqrt
 
-from paritybench import Method
+from paritybench import Method, Reference
 
-from .regression_parts import CELL, INPUTS, LINEAR, from_paper, from_scikit_learn, variants
+from .libraries import SCIKIT_LEARN
+from .regression_parts import CELL, INPUTS, LINEAR, from_paper, variants
 
 METHODS = [
     Method(
@@ -15,10 +16,13 @@ METHODS = [
         params={"n_components": 4, "sparsity_lambda": 0.5},
         observations=LINEAR,
         references=(
-            from_scikit_learn(
+            Reference(
+                SCIKIT_LEARN,
+                "sklearn_regression.py",
+                "paper",
                 "sparsity_lambda is the paper's eta, the threshold as a share of the largest weight. The "
                 "generic ABI always standardizes, and so does this. Several targets use a SIMPLS written "
-                "from de Jong."
+                "from de Jong.",
             ),
         ),
         variants=variants(sparse_simpls_unscaled="The oracle on centred data that is not standardized."),

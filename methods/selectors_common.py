@@ -1,10 +1,11 @@
 """What the selectors' entries share. Every selector centres X and y and scales neither, unless it says so."""
 
+from functools import partial
 from typing import Any
 
 from paritybench import Cell, Method, Observation, Reference, RelativeRMSE, SameSet
 
-from .libraries import NUMPY, SCIKIT_LEARN
+from .libraries import CHEMOTOOLS, NUMPY, SCIKIT_LEARN
 
 COLUMN = "column of the shared file"
 STEP = "step of the search, in order"
@@ -14,6 +15,8 @@ FOLDED = {**UNFOLDED, "fold_ids": "folds"}
 
 MASK = Observation("mask", SameSet(), COLUMN)
 BEST_RMSE = Observation("best_rmse", key="one value")
+
+from_chemotools = partial(Reference, CHEMOTOOLS, "chemotools_selectors.py")
 
 
 def per_column(name: str) -> Observation:

@@ -5,7 +5,6 @@ from typing import Any
 
 from paritybench import Method, Observation, Reference
 
-from .libraries import CHEMOTOOLS
 from .r_and_octave import R_PLSVARSEL
 from .selector_invariants import ERROR_OF_MASK
 from .selectors_common import (
@@ -13,6 +12,7 @@ from .selectors_common import (
     MASK,
     UNFOLDED,
     composed,
+    from_chemotools,
     per_column,
     per_step,
     quarter,
@@ -20,7 +20,6 @@ from .selectors_common import (
     variant,
 )
 
-_chemotools = partial(Reference, CHEMOTOOLS, "chemotools_selectors.py")
 _plsvarsel = partial(Reference, R_PLSVARSEL, "plsvarsel_selectors.R")
 
 
@@ -41,13 +40,15 @@ _WOLD_VIP = "Wold's VIP, from the orthonormal loading weights of unscaled PLS."
 _TARGET_PROJECTION = "Rajalahti's ratio, from the projection of centred X on the regression vector."
 _SIMPLS_VIP = {"simpls_weights": variant("VIP from SIMPLS's weights, which are not orthogonal.")}
 _WVC = "WVC_pls standardises X and leaves y uncentred, as libn4m does; the score is its last component's."
+#: WVC is defined for one target, and libn4m refuses more.
+_ONE_TARGET = {**UNFOLDED, "y": "first_target"}
 
 FILTERS = [
     _ranking(
         "variable_select_vip",
         "vip",
         "The top_k columns by variable importance in projection.",
-        references=(_chemotools("third_party", _WOLD_VIP), _plsvarsel("third_party", _WOLD_VIP)),
+        references=(from_chemotools("third_party", _WOLD_VIP), _plsvarsel("third_party", _WOLD_VIP)),
         variants=_SIMPLS_VIP,
     ),
     _ranking(
@@ -64,7 +65,7 @@ FILTERS = [
         "selectivity_ratio",
         "The top_k columns by selectivity ratio: variance on the target-projected component over the rest.",
         references=(
-            _chemotools("third_party", _TARGET_PROJECTION),
+            from_chemotools("third_party", _TARGET_PROJECTION),
             _plsvarsel("third_party", _TARGET_PROJECTION),
         ),
         variants={"all_components": variant("The ratio with X rebuilt from every PLS component.")},
@@ -98,7 +99,7 @@ FILTERS = [
         inputs=UNFOLDED,
         observations=(MASK, per_column("vip_scores"), per_step("selection_scores")),
         references=(
-            _chemotools(
+            from_chemotools(
                 "composed",
                 f"{_WOLD_VIP} Then one chain from the highest VIP, by SciPy's pivoted QR. Unlike spa_select, "
                 "libn4m defines this chain on raw, uncentred X.",
@@ -110,7 +111,7 @@ FILTERS = [
         "wvc_select",
         "The top_k columns by weighted variable contribution.",
         {"top_k": quarter, "normalize": True},
-        inputs=UNFOLDED,
+        inputs=_ONE_TARGET,
         observations=(MASK, per_column("final_scores")),
         references=(_plsvarsel("third_party", _WVC),),
     ),
@@ -118,7 +119,7 @@ FILTERS = [
         "wvc_threshold_select",
         "The columns whose weighted variable contribution reaches both a floor and a multiple of the mean.",
         {"normalize": True, "score_threshold": 0.3, "threshold_factor": 1.2, "min_selected": 4},
-        inputs=UNFOLDED,
+        inputs=_ONE_TARGET,
         observations=(MASK, per_column("final_scores")),
         references=(_plsvarsel("composed", f"{_WVC} The cut is applied once, to the final scores."),),
     ),

@@ -66,7 +66,8 @@ _CENTNER = (
 RANDOM = [
     _random(
         "uve_select",
-        "Uninformative variable elimination: the columns more stable than every column of added noise.",
+        "Uninformative variable elimination (Centner et al. 1996): the columns more stable than each of "
+        "noise_features added columns of noise, of which the paper takes p.",
         {"noise_features": _NOISE_COLUMNS, "min_features": 0},
         per_column("real_stability_scores"),
         Observation("noise_stability_scores", None),

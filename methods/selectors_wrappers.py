@@ -3,10 +3,11 @@
 from paritybench import Cell, Observation
 
 from .selector_invariants import ERROR_OF_MASK
-from .selectors_common import BEST_RMSE, MASK, composed, per_step, quarter, selector, variant
+from .selectors_common import BEST_RMSE, MASK, composed, from_chemotools, per_step, quarter, selector, variant
 
 _POOLED = "Errors are pooled over the shared folds."
 _INTERVALS = f"Intervals are consecutive and of one width; the last may be shorter. {_POOLED}"
+_BY_COEFFICIENT = {"by_coefficient": variant("The filter is the size of the PLS coefficient.")}
 
 
 def _seventh(n: int, p: int) -> int:
@@ -40,55 +41,64 @@ WRAPPERS = [
     ),
     selector(
         "bve_select",
-        "Greedy backward elimination: drop the column that is missed least; the best set on the way.",
+        "Backward variable elimination (BVE-PLS): refit and drop the column of least VIP; the best set on "
+        "the way.",
         {"n_steps": lambda n, p: min(p - 5, max(3, 200 // p)), "min_features": 5},
         cell=Cell(80, 25),
         observations=(MASK, per_step("rmse_by_step"), BEST_RMSE),
         invariants=(ERROR_OF_MASK,),
         references=(
-            composed(
-                "Sequential backward selection, as libn4m's manual defines BVE. The VIP filter that the "
-                f"class's docstring and plsVarSel's bve_pls mean by that name is another method. {_POOLED}"
+            from_chemotools(
+                "composed",
+                "Wold's VIP is the filter, as in plsVarSel's bve_pls and BVESelector's docstring. libn4m "
+                f"takes no threshold, so one column goes a step. {_POOLED}",
             ),
         ),
+        variants={"greedy_search": variant("Each step drops the column that is missed least.")},
     ),
     selector(
         "rep_select",
-        "Recursive elimination of a fixed count of the smallest coefficients; the best set on the way.",
+        "REP-PLS without its regularization: refit and drop a fixed count of the columns of least VIP; the "
+        "best set on the way.",
         {"n_steps": 10, "min_features": 5, "remove_count": lambda n, p: max(1, p // 10)},
         observations=(MASK, per_step("rmse_by_step"), BEST_RMSE),
         invariants=(ERROR_OF_MASK,),
         references=(
-            composed(
-                "Recursive feature elimination, as libn4m's manual defines REP. Mehmood's regularised "
-                f"elimination by VIP (plsVarSel's rep_pls) is another method. {_POOLED}"
+            from_chemotools(
+                "composed",
+                "Wold's VIP is the filter, as in plsVarSel's rep_pls and REPSelector's docstring. libn4m "
+                f"takes a count in place of a threshold, and no level for taking a smaller set. {_POOLED}",
             ),
         ),
+        variants=_BY_COEFFICIENT,
     ),
     selector(
         "shaving_select",
-        "Shaving of a fixed fraction of the smallest coefficients; the best set on the way.",
+        "Shaving: refit and drop a fraction of the columns of least selectivity ratio; the best set on the "
+        "way.",
         {"n_steps": 10, "min_features": 5, "shave_fraction": 0.2},
         observations=(MASK, per_step("rmse_by_step"), BEST_RMSE),
         invariants=(ERROR_OF_MASK,),
         references=(
-            composed(
-                "Shaving leaves the filter and the rounding open. Here the filter is the coefficient's size "
-                "(not the selectivity ratio of the class's docstring) and the count shaved is rounded up. "
-                f"{_POOLED}"
+            from_chemotools(
+                "composed",
+                "Shaving leaves the filter open; the selectivity ratio is the one that ShavingSelector's "
+                f"docstring names. The count shaved is rounded up. {_POOLED}",
             ),
         ),
+        variants=_BY_COEFFICIENT,
     ),
     selector(
         "cars_select",
-        "Deterministic CARS: keep an exponentially falling count of the largest coefficients; the best set.",
+        "Simplified CARS, without sampling (libPLS's originalVersion = 0, not the method of Li et al. 2009): "
+        "keep an exponentially falling count of the largest coefficients; the best set.",
         {"n_iterations": 20, "min_features": 5},
         observations=(MASK, per_step("rmse_by_iteration"), BEST_RMSE),
         invariants=(ERROR_OF_MASK,),
         references=(
             composed(
-                "The simplified form of CARS, without the paper's Monte Carlo and reweighted sampling: "
-                f"libn4m's call takes no seed. Counts fall to min_features and are rounded up. {_POOLED}"
+                "The deterministic form that the paper's authors distribute, since libn4m's call takes no "
+                f"seed. Counts fall to min_features, where libPLS has 2, and are rounded up. {_POOLED}"
             ),
         ),
     ),

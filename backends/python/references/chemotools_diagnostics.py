@@ -19,31 +19,39 @@ def _percentile_q(model: Any) -> Any:
     return QResiduals(model, method="percentile")
 
 
-def _distances(data: Any, n_components: int, scale_x: bool, scale_y: bool) -> Callable[[Any, Any], Any]:
+def _distances(
+    data: Any, n_components: int, scale_x: bool, scale_y: bool, pls: Any
+) -> Callable[[Any, Any], Any]:
     """Fit PLS, and return a function of (detector, rows) that gives one row of distances."""
     # Scaled here, because chemotools would report the residuals of a scaling model in the raw units.
     scale = spread(data.X, scale_x)
     X = data.X / scale
-    model = tight_pls(n_components).fit(X, data.y / spread(data.y, scale_y))
+    model = pls(n_components).fit(X, data.y / spread(data.y, scale_y))
     return lambda detector, rows: detector(model).fit(X).predict_residuals(rows / scale)[None]
 
 
-def pls_diagnostic_t2(data: Any, n_components: int, scale_x: bool, scale_y: bool) -> dict[str, Any]:
-    return {"t2": _distances(data, n_components, scale_x, scale_y)(HotellingT2, data.X)}
+def pls_diagnostic_t2(
+    data: Any, n_components: int, scale_x: bool, scale_y: bool, *, pls: Any = tight_pls
+) -> dict[str, Any]:
+    return {"t2": _distances(data, n_components, scale_x, scale_y, pls)(HotellingT2, data.X)}
 
 
-def pls_diagnostic_q(data: Any, n_components: int, scale_x: bool, scale_y: bool) -> dict[str, Any]:
-    return {"q": _distances(data, n_components, scale_x, scale_y)(_percentile_q, data.X)}
+def pls_diagnostic_q(
+    data: Any, n_components: int, scale_x: bool, scale_y: bool, *, pls: Any = tight_pls
+) -> dict[str, Any]:
+    return {"q": _distances(data, n_components, scale_x, scale_y, pls)(_percentile_q, data.X)}
 
 
-def pls_diagnostic_dmodx(data: Any, n_components: int, scale_x: bool, scale_y: bool) -> dict[str, Any]:
-    return {"dmodx": _distances(data, n_components, scale_x, scale_y)(DModX, data.X)}
+def pls_diagnostic_dmodx(
+    data: Any, n_components: int, scale_x: bool, scale_y: bool, *, pls: Any = tight_pls
+) -> dict[str, Any]:
+    return {"dmodx": _distances(data, n_components, scale_x, scale_y, pls)(DModX, data.X)}
 
 
 def pls_monitoring(
-    data: Any, n_components: int, scale_x: bool, scale_y: bool, alpha: float
+    data: Any, n_components: int, scale_x: bool, scale_y: bool, alpha: float, *, pls: Any = tight_pls
 ) -> dict[str, Any]:
-    distances, n = _distances(data, n_components, scale_x, scale_y), len(data.X)
+    distances, n = _distances(data, n_components, scale_x, scale_y, pls), len(data.X)
     outputs: dict[str, Any] = {}
     for name, detector, factor in (("t2", HotellingT2, (n - 1) / n), ("q", _percentile_q, 1.0)):
         reference, new = factor * distances(detector, data.X), factor * distances(detector, data.X_target)

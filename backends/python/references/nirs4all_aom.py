@@ -67,3 +67,8 @@ def pop_pls(data: Any, **params: Any) -> dict[str, Any]:
         "best_score": min(last.values()),
         "selected_operator_indices": model.selected_operator_indices_,
     }
+
+
+def pop_pls_unscaled(data: Any, **params: Any) -> dict[str, Any]:
+    params["scale_x"] = False
+    return pop_pls(data, **params)

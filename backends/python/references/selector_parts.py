@@ -3,7 +3,8 @@
 Per-column scores and error paths are returned as one row, which is how libn4m lays them out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,10 @@ def coefficients(X: Any, y: Any, n_components: int) -> Any:
     return tight_pls(n_components).fit(X, y).coef_[0]
 
 
+def coefficient_sizes(X: Any, y: Any, n_components: int) -> Any:
+    return np.abs(coefficients(X, y, n_components))
+
+
 def cv_rmse(data: Any, columns: Any, n_components: int) -> float:
     """The error of PLS on some columns, pooled over the shared folds."""
     X, y = data.X[:, columns], target(data)
@@ -67,6 +72,42 @@ def best_subset(data: Any, subsets: Sequence[Any], n_components: int, path: str)
     errors = [cv_rmse(data, columns, n_components) for columns in subsets]
     best = int(np.argmin(errors))
     return {"mask": mask_of(data, subsets[best]), path: row(errors), "best_rmse": errors[best]}
+
+
+def backward(data: Any, groups: list[Any], removals: int, n_components: int) -> list[Any]:
+    """The columns left at the start, and after each removal of the group that is missed least."""
+    path = [np.hstack(groups)]
+    for _ in range(removals):
+        trials = [groups[:index] + groups[index + 1 :] for index in range(len(groups))]
+        groups = min(trials, key=lambda trial: cv_rmse(data, np.hstack(trial), n_components))
+        path.append(np.hstack(groups))
+    return path
+
+
+def eliminate(
+    data: Any,
+    score: Callable[[Any, Any, int], Any],
+    counts: Iterable[int],
+    n_components: int,
+    path: str = "rmse_by_step",
+) -> Outputs:
+    """Keep the next count of columns by `score(X, y, n_components)`, and so on; the best of those subsets."""
+    columns, subsets = np.arange(data.X.shape[1]), []
+    for count in counts:
+        columns = np.sort(columns[largest(score(data.X[:, columns], target(data), n_components), count)])
+        subsets.append(columns)
+    return best_subset(data, subsets, n_components, path)
+
+
+def stepped_counts(p: int, floor: int, steps: int, removed: int) -> Any:
+    return np.maximum(floor, p - removed * np.arange(steps))
+
+
+def shaved_counts(p: int, floor: int, steps: int, fraction: float) -> list[int]:
+    counts = [p]
+    while len(counts) < steps:
+        counts.append(max(floor, counts[-1] - ceil(fraction * counts[-1])))
+    return counts
 
 
 def ratio(above: Any, below: Any) -> Any:

@@ -7,12 +7,16 @@ import numpy as np
 from .pls_parts import tight_pls
 from .selector_parts import (
     Outputs,
+    backward,
     best_subset,
-    coefficients,
+    coefficient_sizes,
     describe,
+    eliminate,
     iterate_weights,
     largest,
     ratio,
+    shaved_counts,
+    stepped_counts,
     target,
     top_columns,
     vip_spa_outputs,
@@ -47,14 +51,32 @@ def vip_spa_select(data: Any, n_components: int, top_k: int, vip_threshold: floa
 def ipw_select(
     data: Any, n_components: int, top_k: int, n_iterations: int, damping: float, weight_floor: float
 ) -> Outputs:
-    sizes = np.abs(coefficients(data.X, target(data), n_components))
+    sizes = coefficient_sizes(data.X, target(data), n_components)
     return iterate_weights(
         data, lambda weights: weights * sizes, n_components, top_k, n_iterations, damping, weight_floor
     )
 
 
 def st_select(data: Any, n_components: int, thresholds: list[float], min_selected: int) -> Outputs:
-    sizes = np.abs(coefficients(data.X, target(data), n_components))
+    sizes = coefficient_sizes(data.X, target(data), n_components)
     counts = [max(min_selected, np.sum(sizes / sizes.max() >= threshold)) for threshold in thresholds]
     subsets = [np.sort(largest(sizes, count)) for count in counts]
     return best_subset(data, subsets, n_components, "rmse_by_threshold")
+
+
+def bve_select(data: Any, n_components: int, n_steps: int, min_features: int) -> Outputs:
+    p = data.X.shape[1]
+    path = backward(data, np.split(np.arange(p), p), min(n_steps, p - min_features), n_components)
+    return best_subset(data, path[1:], n_components, "rmse_by_step")
+
+
+def rep_select(data: Any, n_components: int, n_steps: int, min_features: int, remove_count: int) -> Outputs:
+    counts = stepped_counts(data.X.shape[1], min_features, n_steps, remove_count)
+    return eliminate(data, coefficient_sizes, counts, n_components)
+
+
+def shaving_select(
+    data: Any, n_components: int, n_steps: int, min_features: int, shave_fraction: float
+) -> Outputs:
+    counts = shaved_counts(data.X.shape[1], min_features, n_steps, shave_fraction)
+    return eliminate(data, coefficient_sizes, counts, n_components)

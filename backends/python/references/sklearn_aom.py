@@ -47,3 +47,8 @@ def aom_pls(
         "best_score": errors.min(),
         "operator_scores": errors.min(axis=1)[None],
     }
+
+
+def aom_pls_unscaled(data: Any, **params: Any) -> dict[str, Any]:
+    params["scale_x"] = False
+    return aom_pls(data, **params)

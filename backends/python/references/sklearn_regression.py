@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.decomposition import KernelPCA
 from sklearn.ensemble import BaggingRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
@@ -15,32 +16,16 @@ from .regression_parts import (
     model_outputs,
     require_one_target,
     simpls_coefficients,
-    soft_threshold,
 )
+from .sparse_parts import sparse_coefficients
 
 __all__ = ["describe"]
-
-
-def _sparse_direction(cross: Any, eta: float) -> Any:
-    """Chun and Keles's direction at kappa = 1/2, of which only the support matters."""
-    direction = np.ones(len(cross))
-    for _ in range(1000):
-        product = cross @ (cross.T @ (cross @ (cross.T @ direction)))
-        previous, direction = direction, soft_threshold(product, eta * np.abs(product).max())
-        direction /= np.linalg.norm(direction)
-        if np.abs(direction - previous).max() < 1e-12:
-            break
-    return direction
 
 
 def sparse_simpls(data: Any, n_components: int, sparsity_lambda: float, *, scale: bool = True) -> Outputs:
     x_scales, y_scales = spread(data.X, scale), spread(data.y, scale)
     X, y = centred(data.X) / x_scales, centred(data.y) / y_scales
-    coefficients = np.zeros((X.shape[1], y.shape[1]))
-    active = np.zeros(X.shape[1], dtype=bool)
-    for count in range(1, n_components + 1):
-        active |= _sparse_direction(X.T @ (y - X @ coefficients), sparsity_lambda) != 0
-        coefficients[active] = simpls_coefficients(X[:, active], y, min(count, int(active.sum())))
+    coefficients = sparse_coefficients(X, y, n_components, sparsity_lambda, simpls_coefficients)
     return linear_outputs(data, coefficients * y_scales / x_scales[:, None])
 
 
@@ -82,8 +67,23 @@ def boosting_pls(data: Any, n_components: int, n_estimators: int, learning_rate:
     return linear_outputs(data, coefficients)
 
 
+class _SIMPLS(RegressorMixin, BaseEstimator):
+    """libn4m's members are SIMPLS, which with several targets is not scikit-learn's model."""
+
+    def __init__(self, n_components: int) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: Any, y: Any) -> "_SIMPLS":
+        self.coef_ = simpls_coefficients(X, y.reshape(len(y), -1), self.n_components).T
+        self.intercept_ = y.mean(axis=0) - self.coef_ @ X.mean(axis=0)
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return X @ self.coef_.T + self.intercept_
+
+
 def _ensemble(data: Any, n_components: int, n_estimators: int, seed: int, **sampling: Any) -> Outputs:
-    model = BaggingRegressor(tight_pls(n_components), n_estimators, random_state=seed, **sampling)
+    model = BaggingRegressor(_SIMPLS(n_components), n_estimators, random_state=seed, **sampling)
     model.fit(data.X, data.y[:, 0] if data.y.shape[1] == 1 else data.y)
     coefficients = np.zeros((data.X.shape[1], data.y.shape[1]))
     for member, columns in zip(model.estimators_, model.estimators_features_, strict=True):

@@ -186,3 +186,13 @@ def kernel_columns_as_features(data: Any, n_components: int, kernel: str, gamma:
     return model_outputs(
         data, lambda rows: centring.transform(gram(rows)) @ coefficients + data.y.mean(axis=0)
     )
+
+
+def press_power_iteration(data: Any, max_components: int) -> Outputs:
+    press = np.zeros((1, max_components))
+    for row in range(len(data.X)):
+        X, y = np.delete(data.X, row, axis=0), np.delete(data.y, row, axis=0)
+        for count in range(1, max_components + 1):
+            predicted = (data.X[row] - X.mean(axis=0)) @ _simpls(X, y, count) + y.mean(axis=0)
+            press[0, count - 1] += np.sum((predicted - data.y[row]) ** 2)
+    return {"press_per_component": press, "rmse_per_component": np.sqrt(press / data.y.size)}

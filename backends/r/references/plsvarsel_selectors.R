@@ -38,7 +38,9 @@ variable_select <- function(data, n_components, top_k, rank_method) {
 
 wvc_scores <- function(data, n_components, normalize) {
   if (any(apply(data$X, 2, stats::sd) == 0)) not_available("WVC_pls cannot standardise a constant column")
-  plsVarSel::WVC_pls(target(data), data$X, n_components, normalize)$WVC[, n_components]
+  # y stays uncentred and so magnifies what rounding leaves of the means. Centring twice removes that.
+  X <- sweep(data$X, 2, colMeans(data$X))
+  plsVarSel::WVC_pls(target(data), X, n_components, normalize)$WVC[, n_components]
 }
 
 wvc_select <- function(data, n_components, top_k, normalize) {
