@@ -3,6 +3,8 @@
 import re
 
 _SPECIAL = re.compile(r"[&<>|$`*\[\]\\{}#]|~(?=.*~)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+#: The dialects disagree on a backslash before these.
+_REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"&#{ord(mark)};" for mark in "|$~:"}
 
 
 def printable(text: str) -> str:
@@ -10,5 +12,4 @@ def printable(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    """Character references stay text in every dialect, whereas each has its own backslash rules."""
-    return _SPECIAL.sub(lambda found: f"&#{ord(found[0])};", printable(text))
+    return _SPECIAL.sub(lambda found: _REFERENCES.get(found[0], f"\\{found[0]}"), printable(text))

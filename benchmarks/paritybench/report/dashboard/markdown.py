@@ -12,6 +12,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...files import digest
+from ..markup import escape, printable
 from . import plot, tables
 from .board import Board, Method
 from .marks import STATES, cell_label
@@ -20,23 +21,15 @@ from .values import listed, settings, speed_words
 #: Past either limit, the overview links to the method pages in place of holding their tables.
 MOST_TABLES, MOST_LINES = 160, 500
 _LONGEST_TEXT = 1500
-_SPECIAL = re.compile(r"[&<>|$`*\[\]\\{}#]|~(?=.*~)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-#: The dialects disagree on a backslash before these.
-_REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"&#{ord(mark)};" for mark in "|$~:"}
 
 
 class Markdown(str):
     """Text that is markup already."""
 
 
-def _printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
 @lru_cache(4096)
 def _escape(text: str) -> str:
-    text = _printable(text[:_LONGEST_TEXT]) + "..." * (len(text) > _LONGEST_TEXT)
-    return _SPECIAL.sub(lambda found: _REFERENCES.get(found[0], f"\\{found[0]}"), text)
+    return escape(text[:_LONGEST_TEXT]) + "..." * (len(text) > _LONGEST_TEXT)
 
 
 def _as_text(value: object) -> str:
@@ -72,7 +65,7 @@ def _environment(*, markdown: bool) -> Environment:
     environment.filters |= {
         "fenced": _fenced,
         "grid": _grid,
-        "printable": _printable,
+        "printable": printable,
         "listed": listed,
         "settings": settings,
         "cell": cell_label,
