@@ -26,7 +26,7 @@ from .own_data import add_own_data, is_private, own_data, without_misfits
 _SMALLEST_ROWS = 3
 
 #: The flags that make up the suite, which the command that reproduces a row must repeat.
-_SUITE_FLAGS = ("registry", "r_library", "r_adapter", "matlab_path", "matlab_adapter")
+SUITE_FLAGS = ("registry", "r_library", "r_adapter", "matlab_path", "matlab_adapter")
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -189,7 +189,7 @@ def suite_of(args: argparse.Namespace) -> Suite:
 
 
 def _suite_flags(args: argparse.Namespace) -> list[str]:
-    given = {name.replace("_", "-"): path for name in _SUITE_FLAGS if (path := getattr(args, name))}
+    given = {name.replace("_", "-"): path for name in SUITE_FLAGS if (path := getattr(args, name))}
     return [word for name, path in given.items() for word in (f"--{name}", str(path))]
 
 

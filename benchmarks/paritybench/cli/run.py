@@ -3,19 +3,20 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..dataset.cache import BYTES_PER_VALUE
 from ..environments import is_ready
+from ..errors import UsageError
 from ..files import check_writable
 from ..plan.model import Plan
 from ..records.results import check_target, export
 from ..report.junit import write_junit
 from ..report.summary import summary
-from ..runner.cell import standing
 from ..runner.progress import clock, estimate
 from ..runner.session import Outcome, Session
-from .options import add_execution, add_selection, latest_csv, plan_of, settings_of
+from .options import SUITE_FLAGS, add_execution, add_selection, latest_csv, plan_of, settings_of, suite_of
 
 #: After Ctrl-C, a CSV of more bytes than this is not worth the wait for its dashboard.
 _QUICK_TO_RENDER = 10_000_000
@@ -24,6 +25,7 @@ _QUICK_TO_RENDER = 10_000_000
 def configure(parser: argparse.ArgumentParser) -> None:
     add_selection(parser)
     add_execution(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
     add = parser.add_argument_group("output").add_argument
     add(
         "--out-csv",
@@ -41,10 +43,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="only show the plan, its cost, and why each row would run")
 
 
+def _session(args: argparse.Namespace, plan: Plan) -> Session:
+    if args.scheduler is None:
+        return Session(plan.suite, settings_of(args))
+    if not find_spec("distributed"):
+        raise UsageError("--scheduler needs Dask: pip install 'paritybench[dask]'")
+    from ..runner.cluster import ClusterSession
+    from ..runner.cluster_messages import Recipe
+
+    paths = {name: (path := getattr(args, name)) and path.resolve() for name in SUITE_FLAGS}
+    return ClusterSession(plan.suite, settings_of(args), args.scheduler, Recipe(suite_of, paths))
+
+
 def _forecast(session: Session, plan: Plan) -> Iterator[str]:
     session.check(plan)
     run = session.context(plan)
-    work = {job: standing(run, job) for job in plan.jobs}
+    work = {job: session.standing(run, job) for job in plan.jobs}
     for job, found in work.items():
         reasons: dict[str, list[str]] = {}
         for row, (why, _) in found.pending.items():
@@ -100,7 +114,7 @@ def execute(args: argparse.Namespace) -> int:
         _check_dashboard(page, html)
     if args.junit:
         check_writable(args.junit)
-    with Session(plan.suite, settings_of(args)) as session:
+    with _session(args, plan) as session:
         if args.dry_run:
             print(*_forecast(session, plan), sep="\n")
             return 0
