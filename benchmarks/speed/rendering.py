@@ -1,6 +1,6 @@
 """Time `paritybench render` on 100,000 rows, and the HTML page that it writes, in headless Chromium.
 
-python -m speed.rendering [--csv FILE] [--rows N]
+python benchmarks/speed/rendering.py [--csv FILE] [--rows N]
 
 The rows are those of a real run (or of FILE), repeated under other names and sizes with jittered numbers.
 Rendering is also given as a ratio to a process that only reads the CSV with pandas.
@@ -19,7 +19,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from .measuring import PEAK, measured, paritybench
+from speed.measuring import PEAK, measured, paritybench
 
 _RUN = "--algorithms pls ridge_pls sparse_simpls --sizes 100x50 200x50 --threads 1 2 --n-runs 10"
 _READ = f"import sys, pandas\npandas.read_csv(sys.argv[1])\n{PEAK}"

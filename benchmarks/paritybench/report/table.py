@@ -63,6 +63,10 @@ def _header(path: Path) -> tuple[int, str, list[str]]:
 
 def _cells(path: Path) -> pd.DataFrame:
     """The known columns as text, indexed by the row number that a spreadsheet shows."""
+    if not path.is_file():
+        raise UsageError(
+            f"cannot read {path}: {'it is not a regular file' if path.exists() else 'no such file'}"
+        )
     try:
         line, mark, names = _header(path)
         cells = pd.read_csv(
@@ -79,8 +83,6 @@ def _cells(path: Path) -> pd.DataFrame:
         raise UsageError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from error
     except (csv.Error, pd.errors.ParserError) as error:
         raise UsageError(f"{path} is not a result CSV ({str(error).strip()})") from error
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
     cells.index += line + 1
     repeats_header = cells[names.index("algorithm")] == cells.iat[0, names.index("algorithm")]
     repeats_header &= cells[names.index("backend")] == cells.iat[0, names.index("backend")]
@@ -90,30 +92,28 @@ def _cells(path: Path) -> pd.DataFrame:
     return cells.loc[~repeats_header, [name for name in COLUMNS if name in cells]].drop(blank)
 
 
-def _decimal_mark(path: Path, cells: pd.DataFrame) -> str:
-    digits = "".join("".join(cells[name].tolist()) for name in _NUMBERS if name in cells)
-    if "," in digits and "." in digits:
-        found = next(
-            cells[name][cells[name].str.contains(",")]
-            for name in _NUMBERS
-            if name in cells and "," in "".join(cells[name])
-        )
-        raise UsageError(
-            f"{path}, row {found.index[0]}: {found.name} is {found.iloc[0]!r}, but other numbers have "
-            "points; save it with one decimal mark and no thousands separator"
-        )
-    return "," if "," in digits else "."
+def _check_decimal_mark(path: Path, cells: pd.DataFrame) -> None:
+    """Either mark will do. In a file with both, 1,234 may be a thousand."""
+    columns = [cells[name] for name in _NUMBERS if name in cells]
+    digits = "".join("".join(column.tolist()) for column in columns)
+    for column in columns if "," in digits and "." in digits else ():
+        for number, text in column[column.str.fullmatch(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*")].items():
+            raise UsageError(
+                f"{path}, row {number}: {column.name} is {text!r}, in a file with both points and commas; "
+                "save it with one decimal mark and no thousands separator"
+            )
 
 
-def _parser(name: str, mark: str) -> tuple[Callable[[str], Any], str]:
+def _parser(name: str) -> tuple[Callable[[str], Any], str]:
     """How to read a column's cells, and what they must be."""
 
     def number(text: str) -> float:
-        return float(text.replace(mark, ".").strip() or "nan")
+        return float(text.replace(",", ".").strip() or "nan")
 
     def whole(text: str) -> int:
         # 2.500 may be thousands, so only the ".0" that a data frame adds is dropped.
-        return int(np.int64(text.strip().removesuffix(f"{mark}0") or ("" if name in _KEYS else 0)))
+        digits = text.strip().replace(",", ".").removesuffix(".0")
+        return int(np.int64(digits if name in (*_KEYS, "format_version") else digits or 0))
 
     def free_text(text: str) -> str:
         if name in _KEYS and not text.strip():
@@ -132,17 +132,17 @@ def _parser(name: str, mark: str) -> tuple[Callable[[str], Any], str]:
     return (lambda text: text.strip().lower()) if name == "kind" else str.strip, "text"
 
 
-def _typed(path: Path, cells: "pd.Series[Any]", mark: str) -> "pd.Series[Any]":
+def _typed(path: Path, cells: "pd.Series[Any]") -> "pd.Series[Any]":
     """Most columns repeat a few values, so each distinct one is parsed once."""
     name = str(cells.name)
-    parse, expected = _parser(name, mark)
+    parse, expected = _parser(name)
     codes, texts = pd.factorize(cells.to_numpy())
     values = []
     for code, text in enumerate(texts):
         try:
             values.append(parse(text))
         except (KeyError, ValueError, OverflowError):
-            number = cells.index[np.argmax(codes == code)]
+            number = cells.index[codes == code][0]
             raise UsageError(f"{path}, row {number}: {name} is {text[:40]!r}, not {expected}") from None
     kind = _TYPES[name] if name in _NUMBERS else object
     return pd.Series(np.array(values, dtype=kind)[codes], index=cells.index, dtype=kind)
@@ -159,14 +159,13 @@ def _read(path: Path, position: int) -> pd.DataFrame:
     cells = _cells(path)
     if cells.empty:
         raise UsageError(f"{path} holds no result rows")
-    mark, ours = _decimal_mark(path, cells), "format_version" in cells
-    if ours and (versions := set(_typed(path, cells["format_version"], mark))) != {FORMAT_VERSION}:
-        if max(versions) > FORMAT_VERSION:
-            raise UsageError(f"{path} is in result format {max(versions)}; upgrade paritybench to read it")
-        raise UsageError(f"{path} has a row with no format_version; it may be cut short")
+    ours = "format_version" in cells
+    for version in set(_typed(path, cells["format_version"])) - {FORMAT_VERSION} if ours else ():
+        raise UsageError(f"{path} is in result format {version}, not {FORMAT_VERSION}; upgrade paritybench")
+    _check_decimal_mark(path, cells)
     table = pd.DataFrame(
         {
-            name: _typed(path, cells[name], mark)
+            name: _typed(path, cells[name])
             if name in cells
             else pd.Series([_absent(name)] * len(cells), cells.index, None if name in _NUMBERS else object)
             for name in COLUMNS

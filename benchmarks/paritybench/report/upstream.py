@@ -74,6 +74,8 @@ def _filled(row: Any) -> tuple[Any, ...]:
     gates = (("Gate 1", first, first_note), ("Gate 2", second, second_note))
     if failed := [f"{gate} {verdict} ({note})" for gate, verdict, note in gates if _OK.get(verdict) is False]:
         status, reason = "failed", f"observation: {'; '.join(failed)}"
+    elif first == "not_run" and row.binding_parity_ok:
+        status, reason = "skipped", f"Gate 1: {first_note}"
     elif second == "exact" or (first == "exact" and row.reference_kind == _NO_ORACLE):
         status, reason = "passed", ""
     elif second == "comparator":

@@ -34,7 +34,7 @@ class Line:
         timed = sorted(
             (each for each in self.entries if sound(each)), key=lambda each: each.row.median_ms or 0
         )
-        if any(each.state in PASSES for each in timed):
+        if len(self.entries) > 1 and any(each.state in PASSES for each in timed):
             timed[0].fastest = True
         self.rival = next((each for each in timed if each.external), None)
         self.best = next((each for each in timed if each.side == 0 and each.state in PASSES), None)
@@ -111,7 +111,7 @@ class Board:
         self.hosts = sorted({each.row.host for each in entries})
         self.builds = sorted({each.row.libp4a_build for each in entries if not each.external} - {""})
         self.findings: list[Finding] = [each for method in self.methods for each in method.findings]
-        self.counts = Counter(each.state for each in entries)
+        self.counts = Counter(each.state for each in self.entries)
         self.states = {name: state for name, state in STATES.items() if self.counts[name]}
         self.new_failures = sum(self.counts[state] for state in NEW_FAILURES)
         self.evidence = Counter(method.evidence for method in self.methods)

@@ -88,10 +88,19 @@ def _causes(entry: Entry) -> Iterator[tuple[str, str]]:
 
 
 def _finding(review: str, explanation: str, entries: list[Entry], about: Description) -> Finding:
-    entries = sorted(
-        entries,
-        key=lambda e: (e.row.review_name != review, e.side, not e.core, e.row.threads, e.row.n * e.row.p),
-    )
+    def telling(entry: Entry) -> tuple[int, ...]:
+        """The plainest row that shows this alone."""
+        row = entry.row
+        return (
+            row.review_name != review,
+            entry.side,
+            row.dataset != "default",
+            not entry.core,
+            row.threads,
+            row.n * row.p,
+        )
+
+    entries = sorted(entries, key=telling)
     groups = grouped(entries, lambda each: (cell_label(each.row), _size(each)))
     cases = [
         Case(cell, tuple(dict.fromkeys(each.row.backend for each in found)), size, found[0])
@@ -101,6 +110,7 @@ def _finding(review: str, explanation: str, entries: list[Entry], about: Descrip
     distinct = grouped(cases, lambda case: (case.backends, case.entry.row.ok or case.size))
     commands = [alike[0].entry.row.command for alike in distinct.values()]
     first = entries[0]
+    one_cause = review or (first.core and first.row.ok)
     return Finding(
         title=f"{first.row.algorithm}: {_kind(first)}",
         entries=entries,
@@ -108,7 +118,7 @@ def _finding(review: str, explanation: str, entries: list[Entry], about: Descrip
         explanation=explanation if review else "",
         cases=cases[:_MOST_CASES],
         further_cases=max(0, len(cases) - _MOST_CASES),
-        commands=list(filter(None, commands))[: 1 if review else _MOST_COMMANDS],
+        commands=list(filter(None, commands))[: 1 if one_cause else _MOST_COMMANDS],
         oracle=about.references[0] if about.references and first.row.reference_verdict in WRONG else None,
     )
 

@@ -38,7 +38,7 @@ STATES = {
         "🔶", "△", "passes", "core fails", "It passes on what it gives, but matches a core that fails Gate 2."
     ),
     "unjudged": State(
-        "❔", "?", "skips", "no Gate 2 ruling", "It ran, but was not compared with an oracle. Not a pass."
+        "❔", "?", "skips", "no ruling", "It ran, but a gate could not rule on it. Not a pass."
     ),
     "not_run": State("💤", "○", "skips", "not run", "Skipped, or its environment was unavailable."),
     "gate_1": State(
@@ -142,6 +142,8 @@ def _mark(row: Result, core_fails: bool) -> tuple[str, str]:
         return "gate_1", "exact, Gate 1 only"
     if first == "comparator" and not row.reference_id:
         return "comparator", "baseline, no oracle"
+    if second == "exact":
+        return "unjudged", f"{gate_2_words(row)}, but no Gate 1 ruling"
     return "unjudged", "exact, but Gate 2 not run" if by_gate_1 else "Gate 2 not run"
 
 

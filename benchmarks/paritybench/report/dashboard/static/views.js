@@ -3,7 +3,7 @@
 
 const manyHosts = () => data.hosts.length > 1;
 const ran = (row) => row.state !== "not_available" && row.state !== "not_run";
-const breakable = (name) => name.split(/(?<=[._])/).map((part) => [part, h("wbr")]);
+const breakable = (name) => name.split(/(?<=[._+])/).map((part) => [part, h("wbr")]);
 
 function methodCell(method, span) {
   const remark = method.evidence !== "strict" && method.evidence;
@@ -32,7 +32,7 @@ function matrixView(rows) {
   const bodies = [...Map.groupBy(lines, ([line]) => line.method)].map(([method, own]) => h("tbody", null, own.map(([line, found], index) => h(
     "tr", null,
     index === 0 && methodCell(method, own.length),
-    h("th", { scope: "row", class: "cell" }, line.label, h("small", null, counted(line.threads, "thread"), manyHosts() && ` · ${line.host}`)),
+    h("th", { scope: "row", class: "cell" }, breakable(line.label), h("small", null, counted(line.threads, "thread"), manyHosts() && ` · ${line.host}`)),
     columns.map((column) => cell(line, found, column)),
     rest.length > 0 && h("td", { class: "others" }, h("div", null, found.filter((row) => !busy.has(row.column)).map((row) => chip(row, true)))),
   ))));
