@@ -1,0 +1,109 @@
+"""Find a smaller cell on which a row fails in the same way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..errors import UsageError
+from ..gates.judge import usable
+from ..gates.rulings import gate_1
+from ..plan.model import Job, Row
+from ..registry.sample import Sample
+from .causes import Cause
+from .differences import NEARLY_EQUAL
+from .probing import Case, Prober, has_tables
+
+_FEWEST = (3, 1)
+#: A difference that grows or shrinks more than this many times is taken for another one.
+_SIZE_RATIO = 30.0
+#: The relative nudge to X under which a well-posed cell keeps its answer.
+_NUDGE = 1e-13
+
+
+def _nudged(sample: Sample) -> Sample:
+    return replace(sample, X=sample.X * (1 + _NUDGE * sample.noise("nudge", sample.n, sample.p)))
+
+
+def _kinds(case: Case) -> list[tuple[str, str]]:
+    return [
+        (name, finding.kind if finding and finding.kind != NEARLY_EQUAL else "")
+        for name, finding in case.findings.items()
+    ]
+
+
+def _size(case: Case) -> float | None:
+    ruling = case.failure.ruling
+    return ruling.comparisons[case.failed[0]].rmse_rel if ruling and case.failed else None
+
+
+class Shrinker:
+    """`witness` is a row that runs the original cell well, and so must run the smaller one."""
+
+    def __init__(
+        self,
+        prober: Prober,
+        fits: Callable[[Job], bool],
+        case: Case,
+        causes: Sequence[Cause],
+        witness: Row | None,
+    ) -> None:
+        self.prober, self.fits, self.case, self.causes, self.witness = prober, fits, case, causes, witness
+
+    def _resized(self, n: int, p: int) -> Job:
+        """Generated data is made anew, so that `run --sizes` gives it too; a user's table is cut."""
+        job, old = self.case.job, self.case.job.dataset
+        params = dict(job.params)
+        for name, declared in job.method.params.items():
+            if callable(declared) and params[name] == declared(old.n, old.p):
+                params[name] = declared(n, p)
+        job = replace(job, params=params)
+        if not old.source:
+            return replace(job, dataset=replace(old, n=n, p=p))
+        return self.prober.with_data(
+            job, lambda s: replace(s, X=s.X[:n, :p], y=s.y[:n], X_heldout=s.X_heldout[:, :p])
+        )
+
+    def _well_posed(self, job: Job) -> bool:
+        """Past the data's rank, or at a tie, rounding decides the answer, and any two programs differ."""
+        if not self.witness:
+            return True
+        if not usable(job, self.prober.record(job, self.witness)):
+            return False
+        before, after = (
+            self.prober.outputs(each, self.witness) for each in (job, self.prober.with_data(job, _nudged))
+        )
+        return bool(gate_1(job.method, after, before).ok)
+
+    def _alike(self, other: Case) -> bool:
+        before, after = _size(self.case), _size(other)
+        if before and after and not before / _SIZE_RATIO <= after <= before * _SIZE_RATIO:
+            return False
+        same = other.error == self.case.error and _kinds(other) == _kinds(self.case)
+        return same and all(cause.holds(other) for cause in self.causes)
+
+    def _attempt(self, n: int, p: int) -> Case | None:
+        try:
+            job = self._resized(n, p)
+            other = self.prober.again(self.case, job) if self.fits(job) else None
+            return other if other and self._alike(other) and self._well_posed(job) else None
+        except (
+            UsageError,
+            ArithmeticError,
+            ValueError,
+        ):  # the registry cannot derive an input or a parameter
+            return None
+
+    def smallest(self) -> Case:
+        """Halve each side in turn, then take ever smaller steps, until no step keeps the failure."""
+        best, before = self.case, None
+        while has_tables(best.job) and best is not before:
+            before = best
+            for axis, fewest in enumerate(_FEWEST):
+                size = [best.job.dataset.n, best.job.dataset.p]
+                step = size[axis] // 2
+                while step:
+                    smaller = [each - step * (index == axis) for index, each in enumerate(size)]
+                    if smaller[axis] >= fewest and (other := self._attempt(*smaller)):
+                        best, size, step = other, smaller, min(step, smaller[axis] // 2)
+                    else:
+                        step //= 2
+        return best

@@ -1,0 +1,1 @@
+"""The files that `explain` copies into a reproduction. They import nothing from paritybench."""
