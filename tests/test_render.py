@@ -88,6 +88,7 @@ def test_each_empty_cell_has_its_mark_and_reason_and_no_column_is_empty(tmp_path
         "hangs": "⌛ timeout",
         "raises": "💥 error",
     }
+    assert "may hide a failure: 1." in page.read_text()
     for each in rows[5:]:
         assert f"{each.backend}: {each.reason}" in page.read_text()
 

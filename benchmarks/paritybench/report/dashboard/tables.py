@@ -13,6 +13,7 @@ NOT_SCHEDULED = "·"
 FASTEST = "★"
 _NEEDS_REASON = ("error", "timeout", "unjudged", "not_run", "not_available")
 _MOST_NOTES = 8
+_MOST_COLUMNS = 12
 
 
 @dataclass
@@ -138,10 +139,10 @@ def _marks(entries: Sequence[Entry]) -> str:
 
 
 def coverage(board: Board) -> Table:
-    """Method by backend. Few methods share an external library, so those share one column."""
-    own = {each.order: each for each in board.entries if not each.external}
-    columns = sorted(column_of(each, board) for each in own.values())
-    externals = any(each.external for each in board.entries)
+    """Method by backend. External libraries share one column where they are many."""
+    backends = {each.order: each for each in board.entries}
+    shared = len(backends) > _MOST_COLUMNS and any(each.external for each in backends.values())
+    columns = sorted(column_of(each, board) for each in backends.values() if not (shared and each.external))
     rows = []
     for method in board.methods:
         found = grouped(method.entries, lambda each: each.order)
@@ -151,7 +152,5 @@ def coverage(board: Board) -> Table:
         others = ", ".join(
             f"{_marks(each)} {each[0].row.backend}" for each in found.values() if each[0].external
         )
-        rows.append([method.name, method.evidence, *cells, *[others or NOT_SCHEDULED] * externals])
-    return Table(
-        "", ["Method", "Gate 2 rule", *(each.name for each in columns), *[SIDES[2]] * externals], rows
-    )
+        rows.append([method.name, method.evidence, *cells, *[others or NOT_SCHEDULED] * shared])
+    return Table("", ["Method", "Gate 2 rule", *(each.name for each in columns), *[SIDES[2]] * shared], rows)

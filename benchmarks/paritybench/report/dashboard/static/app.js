@@ -13,11 +13,13 @@ function go(changes, { replace = false } = {}) {
 function drawHeader() {
   const all = data.denominators.All;
   const fresh = (all.failures ?? 0) - (all.reviewed ?? 0);
+  const unheard = (all.not_run ?? 0) + (all.unjudged ?? 0);
   const sides = Object.entries(data.denominators).slice(0, -1).map(([name, side]) => `${name.toLowerCase()} ${whole(side.rows)}`);
   byId("scope").textContent = `${counted(data.methods.length, "method")} · ${counted(all.rows, "row")}: ${sides.join(", ")} · ${manyHosts() ? counted(data.hosts.length, "host") : `host ${data.hosts[0]}`}`;
   byId("headline").append(
     h("b", { class: fresh ? "alarm" : null }, fresh ? `✗ ${counted(fresh, "new failure")}` : "No new failure"),
     ` in ${counted(all.executed, "executed row")}. ${whole(all.passes)} passed, and ${whole(all.reviewed)} failed under a review.`,
+    unheard ? ` Not run, or with no ruling: ${whole(unheard)}.` : "",
   );
   for (const [name, state] of Object.entries(data.states).filter(([each]) => all[each])) {
     const onclick = () => go({ state: param("state") === name ? "" : name, failures: "", page: "" });

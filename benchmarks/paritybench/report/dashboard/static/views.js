@@ -1,6 +1,8 @@
 "use strict";
 // Each view turns the rows that pass the filters into elements.
 
+const MOST_COLUMNS = 10;
+
 const manyHosts = () => data.hosts.length > 1;
 const ran = (row) => row.state !== "not_available" && row.state !== "not_run";
 const breakable = (name) => name.split(/(?<=[._+])/).map((part) => [part, h("wbr")]);
@@ -13,11 +15,12 @@ function methodCell(method, span) {
 function matrixView(rows) {
   const [lines, pager] = paged([...Map.groupBy(rows, (row) => row.line)], 50, "Lines");
   const shown = lines.flatMap(([, found]) => found);
-  // Few methods share an external library, so those rows are named in one column, as are backends that never ran.
-  const busy = new Set(shown.filter((row) => row.column.side < 2 && ran(row)).map((row) => row.column));
+  // Backends that never ran are named in one last column, and so are external libraries where they are many.
+  const active = [...new Set(shown.filter(ran).map((row) => row.column))];
+  const busy = new Set(active.filter((column) => column.side < 2 || active.length <= MOST_COLUMNS));
   const columns = data.columns.filter((column) => busy.has(column));
   const rest = shown.filter((row) => !busy.has(row.column));
-  const restTitle = rest.every((row) => row.column.side === 2) ? data.sides[2] : "External libraries and absent backends";
+  const restTitle = !rest.some(ran) ? "Absent backends" : rest.every((row) => row.column.side === 2) ? data.sides[2] : "External libraries and absent backends";
   const sides = [...Map.groupBy(columns, (column) => column.side)];
   const head = h(
     "thead", null,
