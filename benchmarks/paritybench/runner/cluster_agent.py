@@ -93,7 +93,7 @@ def _end_with_relay() -> None:
 
 
 def serve(channel: Connection) -> None:
-    """The first message is a `Setup`, answered with the host's name. A failure is answered, and is the end."""
+    """The first message is a `Setup`, answered with the host's name. A failure is the last answer."""
     threading.Thread(target=_end_with_relay, daemon=True).start()
     try:
         agent = Agent(channel.recv())
