@@ -17,7 +17,7 @@ from ..plan.keys import source_hash
 from ..plan.model import Dataset
 from ..registry.sample import Array
 from .user_table_columns import Columns, choose, label, listing, spelling
-from .user_table_numbers import MARKS, Numbers
+from .user_table_numbers import MARKS, Cell, Numbers
 from .user_table_rows import Rows, check_file, open_rows
 
 _FEWEST_ROWS = 3
@@ -79,15 +79,17 @@ def _parse(rows: Rows, columns: Columns, decimal: str) -> Numbers:
         cells += [""] * (width - len(cells))
         for index in gaps:
             if cells[index].strip():
-                raise UsageError(f"row {number}, column {index + 1} has a value, but the column has no name")
+                raise UsageError(f"row {number}, column {index + 1} has a value but no name; name the column")
         numbers.add(number, [cells[index] for index in used])
     if summary := next((cell for cell in cells if spelling(cell).rstrip(":") in _SUMMARIES), ""):
         raise UsageError(f"row {number} is labelled {summary!r}, so it is no sample; delete it")
     return numbers
 
 
-def _is_feature(values: Array) -> bool:
+def _is_feature(values: Array, bad: Cell | None) -> bool:
     """Not a column without any number, nor one that counts the rows."""
+    if bad and bad.grouped:
+        return True
     counts = values[0].is_integer() and (np.diff(values) == 1).all()
     return not (counts or np.isnan(values).all())
 
@@ -118,7 +120,11 @@ def read_table(path: Path, reading: Reading) -> Table:
         if (n := len(values) - reading.holdout) < _FEWEST_ROWS:
             held = f", of which --holdout takes {reading.holdout}" if reading.holdout else ""
             raise UsageError(f"it has {len(values)} rows of data{held}, and a fit needs {_FEWEST_ROWS}")
-        kept = [i for i in range(count) if not columns.provisional or _is_feature(values[:, i])]
+        kept = [
+            i
+            for i in range(count)
+            if not columns.provisional or _is_feature(values[:, i], numbers.bad.get(i))
+        ]
         if not kept:
             raise UsageError("no column is left to be a feature; name some with --features")
         # A held-out row is only predicted, so its target may be unknown.

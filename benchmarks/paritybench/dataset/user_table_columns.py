@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ..errors import UsageError, unknown
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[+-]?[0-9]+)?")
+_ANY_NUMBER = re.compile(r"[0-9]+(?:[., ][0-9]+)*(?:e[+-]?[0-9]+)?")
 #: What pandas and R's readr call an index column that had no name.
 _UNNAMED = re.compile(r"|unnamed: \d+|\.\.\.\d+")
 _IDENTIFIER = re.compile(
@@ -52,7 +53,7 @@ def listing(header: Sequence[str], indices: Collection[int]) -> str:
 
 def _series(name: str) -> str:
     """The name without its numbers: 1100 nm and 1102,5 nm are of one series."""
-    return _NUMBER.sub("\0", spelling(name))
+    return _ANY_NUMBER.sub("\0", spelling(name))
 
 
 def _places(header: Sequence[str], name: str) -> list[int]:

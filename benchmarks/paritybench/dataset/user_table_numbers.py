@@ -36,8 +36,12 @@ class Cell(NamedTuple):
     def __str__(self) -> str:
         return f"{self.place} is {self.text[:40]!r}" if self.text else f"{self.place} is empty"
 
+    @property
+    def grouped(self) -> bool:
+        return any(grouped.fullmatch(self.text) for grouped in _GROUPED.values())
+
     def refusal(self) -> UsageError:
-        if any(grouped.fullmatch(self.text) for grouped in _GROUPED.values()):
+        if self.grouped:
             return UsageError(f"{self}, which seems to have thousands separators; {_REMEDY}")
         remedy = "correct it, delete the row, or leave the column out with --ignore"
         return UsageError(f"{self}{', not a number' if self.text else ''}; {remedy}")
