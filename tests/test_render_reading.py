@@ -43,6 +43,7 @@ def test_rows_come_back_as_they_were_written(tmp_path):
         {"cell": with_comma},
         {"cell": lambda text: "0,125" if text == "0.125" else text},
         {"delimiter": "\t", "encoding": "utf-8-sig"},
+        {"delimiter": "\t", "encoding": "utf-16"},
         {"above": "Nightly run,,\n\n", "below": ",,,\n\n"},
         {"cell": lambda text: text.upper() if text in ("True", "False", "algorithm", "drift") else text},
     ],
@@ -75,7 +76,6 @@ def test_a_file_that_cannot_be_trusted_is_refused(tmp_path, old, new, message):
         (lambda text: text[:-5], "row 3: format_version is ''"),
         (lambda text: b"", "it is empty"),
         (lambda text: text.splitlines()[0], "holds no result rows"),
-        (lambda text: text.decode().encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, spoil, message):

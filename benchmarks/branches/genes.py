@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
+from paritybench.delimited import open_text
 from paritybench.errors import UsageError
 
 from . import newick
 from .axis import MIN_TIPS, Axis
-from .tables import opened
 from .tree import Tree, split_of
 
 MAX_SUBSET_TIPS = 16
@@ -65,7 +65,7 @@ def all_subsets(axis: Axis) -> Iterator[Gene]:
 
 def gene_lines(path: Path) -> list[tuple[int, str]]:
     """The numbered lines that should each hold a tree."""
-    with opened(path) as stream:
+    with open_text(path) as stream:
         lines = [(number, line) for number, line in enumerate(map(str.strip, stream), 1) if line]
     if lines and lines[0][1].upper().startswith("#NEXUS"):
         raise UsageError(f"{path} is NEXUS; export the trees as Newick, one a line")

@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 
 import treeswift
 
+from paritybench.delimited import open_text
 from paritybench.errors import UsageError
 
-from .tables import opened
 from .tree import Tree
 
 _QUOTED_OR_COMMENT = re.compile(r"'((?:[^']|'')*)'|\[[^\]]*\]")
@@ -81,7 +81,7 @@ def _check(tree: Tree) -> None:
 
 def read_tree(path: Path) -> Tree:
     """The only tree in a file, which may be wrapped over several lines."""
-    with opened(path) as stream:
+    with open_text(path) as stream:
         text = stream.read()
     if text.lstrip().upper().startswith("#NEXUS"):
         raise UsageError(f"{path} is NEXUS; export the tree as Newick")

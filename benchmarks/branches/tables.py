@@ -4,11 +4,10 @@ import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
+from paritybench.delimited import HEADER_WITHIN, open_text
 from paritybench.errors import UsageError, unknown
 from paritybench.files import check_writable, replacing
 
@@ -16,7 +15,6 @@ from .schema import MISSING, Table
 
 Row = tuple[int, list[str]]
 
-_HEADER_WITHIN = 50
 _MISSING = {word.lower() for word in MISSING}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 #: A spreadsheet would run a cell that starts so. An apostrophe in front keeps it text.
@@ -24,17 +22,6 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 
 # A split key of a large tree is longer than the csv module's default limit.
 csv.field_size_limit(2**27)
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open(encoding="utf-8-sig") as stream:
-            yield stream
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
 
 def _split(lines: Iterable[str], delimiter: str, first: int) -> Iterator[Row]:
@@ -53,8 +40,8 @@ def _split(lines: Iterable[str], delimiter: str, first: int) -> Iterator[Row]:
 
 def read_rows(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Iterator[Row]:
     """The header, then each row. The header says which separator is used; lines above it are a title."""
-    with opened(path) as stream:
-        top = list(islice(stream, _HEADER_WITHIN))
+    with open_text(path) as stream:
+        top = list(islice(stream, HEADER_WITHIN))
         for index, line in enumerate(top):
             for delimiter in "\t,; ":
                 if any(is_header(cells) for _, cells in _split([line], delimiter, 1)):

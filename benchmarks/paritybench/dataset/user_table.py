@@ -69,7 +69,7 @@ def _parse(rows: Rows, columns: Columns, decimal: str) -> Numbers:
     # A column that has lost its name must not drop out of the middle of a spectrum unnoticed.
     pairs = pairwise(columns.features)
     gaps = [index for left, right in pairs for index in range(left + 1, right) if not header[index]]
-    number, cells = 0, []
+    number, cells = 0, list[str]()
     for number, cells in rows.body:
         if "".join(cells[width:]).strip():
             raise UsageError(

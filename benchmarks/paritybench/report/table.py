@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Callable, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,6 +9,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from ..delimited import open_text, possible_headers, top_lines
 from ..errors import UsageError
 from ..records.results import COLUMNS, FORMAT_VERSION, IDENTITY, TEXT, Result
 from ..registry.rules import LOOSEST_STRICT_TOLERANCE
@@ -33,23 +33,15 @@ _FLAGS = {"true": True, "false": False, "1": True, "0": False, "yes": True, "no"
 _FIELDS = {field.name: field for field in msgspec.structs.fields(Result)}
 _TYPES = {name: (get_args(field.type) or [field.type])[0] for name, field in _FIELDS.items()}
 _NUMBERS = [name for name, kind in _TYPES.items() if kind in (int, float) and name != "seed_base"]
-_TITLE_LINES = 20
-_LONGEST_HEADER = 100_000
 
 
 def _header(path: Path) -> tuple[int, str, list[str]]:
     """The header's line, the separator and the column names. A title may stand above it."""
-    with path.open(encoding="utf-8-sig") as stream:
-        lines = list(islice(iter(lambda: stream.readline(_LONGEST_HEADER), ""), _TITLE_LINES))
-    candidates = [
-        (
-            index,
-            mark,
-            [name.strip().lower().replace(" ", "_") for name in next(csv.reader([line], delimiter=mark))],
-        )
-        for index, line in enumerate(lines)
-        for mark in ",;\t|"
-    ]
+    with open_text(path) as stream:
+        candidates = [
+            (index, mark, [name.strip().lower().replace(" ", "_") for name in cells])
+            for index, mark, cells in possible_headers(top_lines(stream))
+        ]
     if not candidates:
         raise csv.Error("it is empty")
     line, mark, names = max(candidates, key=lambda each: len(set(each[2]) & set(_REQUIRED)))
@@ -69,18 +61,16 @@ def _cells(path: Path) -> pd.DataFrame:
         )
     try:
         line, mark, names = _header(path)
-        cells = pd.read_csv(
-            path,
-            sep=mark,
-            skiprows=line,
-            header=None,
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            encoding="utf-8-sig",
-        )
-    except UnicodeError as error:
-        raise UsageError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from error
+        with open_text(path) as stream:
+            cells = pd.read_csv(
+                stream,
+                sep=mark,
+                skiprows=line,
+                header=None,
+                dtype=object,
+                na_filter=False,
+                skip_blank_lines=False,
+            )
     except (csv.Error, pd.errors.ParserError) as error:
         raise UsageError(f"{path} is not a result CSV ({str(error).strip()})") from error
     cells.index += line + 1
