@@ -87,6 +87,13 @@ def test_real_libn4m_with_skewed_predictions(tmp_path):
     assert "Gate 2 exact → drift" in sections(ran.out)["Regressions"]
 
 
+def test_a_real_release_without_n4m_is_no_regression(tmp_path):
+    flags = ["--algorithms", "pls", "--only", "python_tier1", "registry_pls4all", "--no-speed"]
+    ran = paritybench(tmp_path, "compare", "wheel", "pypi:1.3.1", *flags)
+    assert ran.status == 0
+    assert "| registry_pls4all | the binding refused" in sections(ran.out)["Not compared"]
+
+
 def simulated(seed, rows, slowed):
     """Each process is off by 3 % for its lifetime, and each call by 2 % more."""
     draw, sampled = random.Random(seed), []

@@ -11,7 +11,7 @@ from ..gates.compare import RANK, compare
 from ..records.arrays import ArrayStore, Damaged, Values
 from ..records.results import Result
 from ..runner.session import Session
-from ..workers.pool import WRONG_BUILD
+from ..workers.pool import REFUSED_BUILD, WRONG_BUILD
 from . import speed
 from .comparison_sides import Entry, Place, Side
 from .speed import Ratio
@@ -101,7 +101,7 @@ def _other_inputs(old: Result, new: Result) -> bool:
 def _obstacle(old: Entry | None, new: Entry | None) -> str:
     """Why the rows say nothing of the two sides."""
     for side, entry in ("old", old), ("new", new):
-        if entry and WRONG_BUILD in entry.result.reason:
+        if entry and any(words in entry.result.reason for words in (WRONG_BUILD, REFUSED_BUILD)):
             return f"the binding refused the {side} build and loaded another file"
         if entry and _held_back(entry.result):
             return f"on the {side} side, {entry.result.reason}"

@@ -25,6 +25,8 @@ PROTOCOL = 1
 
 #: In the error of a binding that answered with another file than the row's.
 WRONG_BUILD = "the worker did not load the build"
+#: In its place, where the release came without that binding.
+REFUSED_BUILD = "and the installed one refuses it"
 
 #: For starting or importing, and for parsing. No row is charged for these.
 _START_SECONDS, _PARSE_SECONDS = 60.0, 900.0
@@ -110,7 +112,7 @@ def _wrong_build(row: Row, file: Path | None) -> Fault:
     """A release may have come without some binding, and the installed one need not accept its library."""
     packages = [name for name in row.backend.watch if isinstance(name, str)]
     if row.build.bindings and not all((row.build.bindings / name).exists() for name in packages):
-        return Declined(f"{row.build.label} has no {packages[0]} package, and the installed one refuses it")
+        return Declined(f"{row.build.label} has no {packages[0]} package, {REFUSED_BUILD}")
     return Fault(f"{WRONG_BUILD} {row.build.label}; it reports {file}")
 
 
