@@ -27,6 +27,15 @@ class Cluster:
         self.client = Client(scheduler_file=str(file), timeout=120, set_as_default=False)
         self.address = json.loads(file.read_text())["address"]
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.client.close()
+        for process in (*self.workers.values(), self.scheduler):
+            process.kill()
+            process.wait()
+
     @staticmethod
     def _start(folder, program, *flags, **variables):
         loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -73,12 +82,8 @@ class Cluster:
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
-    yield cluster
-    cluster.client.close()
-    for process in (*cluster.workers.values(), cluster.scheduler):
-        process.kill()
-        process.wait()
+    with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
 
 
 def verdicts(rows):
@@ -210,6 +215,21 @@ def test_a_run_opens_no_port(cluster, toy):
     finally:
         run.kill()
         run.communicate()
+
+
+def test_a_lost_scheduler_ends_the_run_with_its_finished_cells(toy, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "2s")
+    (folder := toy.folder / "cluster").mkdir()
+    with Cluster(folder) as cluster:
+        cluster.staff("elm")
+        run = toy.start(f"run --algorithms mean hang --n-runs 1 --scheduler {cluster.address}")
+        assert wait_for(cluster.hanging, 60)
+        cluster.client.close()
+        cluster.scheduler.kill()
+        _, errors = run.communicate(timeout=60)
+        assert run.returncode == 2 and "scheduler was lost" in errors and "Traceback" not in errors
+        assert {row["algorithm"] for row in read_rows(toy.folder / "results" / "latest-toy.csv")} == {"mean"}
+        assert wait_for(lambda: not cluster.leftovers())
 
 
 def test_an_unreachable_scheduler_is_one_line(toy):
