@@ -101,7 +101,7 @@ def _bundle(
         gate=gate,
         # The worst case decides, and a claim is never narrowed to the cases that happen to have a verdict.
         verdict=max(verdicts, key=get_args(Verdict).index) if len(verdicts) == len(cases) else None,
-        missing=[f"{case.place.cell}: {case.missing}" for case in cases if case.missing],
+        missing=list(dict.fromkeys(f"{case.place.cell}: {case.missing}" for case in cases if case.missing)),
         resolution=min(resolutions, key=_RESOLUTIONS.index, default=None),
         strength="qualitative" if loose else "strict",
         freshness=Freshness("stale" if changed else "current", changed),

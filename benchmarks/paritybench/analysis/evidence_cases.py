@@ -280,7 +280,7 @@ def case_of(session: Session, planner: Planner, result: Result, gate: ClaimGate,
         place=place,
         executed=result.ok or status == "failed",
         status=status,
-        reason="" if status == "passed" else (note if result.ok else "") or result.reason,
+        reason=(note if result.ok else "") or result.reason,
         parameters=parameters,
         provenance={"backend": _execution(result.backend, "live", result.versions_json, result.host)},
     )

@@ -8,7 +8,7 @@ from ..gates.judge import Cell, Judgement, choose_baseline, usable
 from ..gates.reviewing import Failure
 from ..plan.keys import Key
 from ..plan.model import Job, Row
-from ..records.arrays import REPLICATES, Damaged, Outputs
+from ..records.arrays import Damaged, Outputs
 from ..records.reviews import Review
 from ..records.store import Record
 from ..registry.backends import Backend, python_runtime
@@ -79,7 +79,7 @@ def same_numbers(failure: Failure, other: Outputs) -> bool:
     """Whether other outputs are the failure's own, to well within its distance from the comparator."""
     worst = failure.ruling and failure.ruling.worst
     rule = RelativeRMSE(min(1e-8, 0.01 * (worst.rmse_rel or 1.0)) if worst else 1e-8)
-    shared = [name for name in failure.got if name in other and not name.endswith(REPLICATES)]
+    shared = [name for name in failure.got if name in other]
     return bool(set(shared) & set(failure.observations)) and all(
         compare(other[name], failure.got[name], rule, primary=False).verdict == "exact" for name in shared
     )
@@ -123,13 +123,15 @@ def explain(suite: Suite, prober: Prober, cell: Cell, group: Group) -> Explanati
     causes = Search(prober, fits).causes(case)
     sound = [row for row in cell.job.rows if usable(cell.job, cell.records[row])]
     witness = case.comparator or min(sound, key=lambda row: not in_python(row.backend), default=None)
+    if not witness and (oracle := cell.job.method.oracle) and prober.outputs(cell.job, row_of(oracle)):
+        witness = row_of(oracle)
     smallest = Shrinker(prober, fits, case, causes[:1], witness).smallest()
     return Explanation(replace(group, case=case), causes, smallest)
 
 
 def _measure(case: Case) -> str:
     ruling = case.failure.ruling
-    return f"{ruling.verdict} ({ruling.note})" if ruling else case.failure.message
+    return f"{ruling.verdict} ({ruling.note})" if ruling else case.failure.message.removeprefix("execution: ")
 
 
 def _kinds(case: Case, causes: Sequence[Cause]) -> Iterator[str]:
@@ -142,6 +144,8 @@ def _kinds(case: Case, causes: Sequence[Cause]) -> Iterator[str]:
     yield from (f"Cause: {cause.kind}: {cause.detail}" for cause in causes)
     if case.gate == "execution":
         yield "Kind: the row gave no result, so there are no numbers to compare"
+    elif case.job.method.expect_error:
+        yield "Kind: the input is malformed, and only one of the two sides refuses it"
     elif not (findings or causes):
         yield "No cause found: no simple pattern, nearby setting or registered variant accounts for it"
 

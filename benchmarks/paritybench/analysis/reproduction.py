@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -19,12 +19,12 @@ import numpy as np
 from ..dataset.cache import inputs_of
 from ..environments import locate
 from ..environments.builds import WHEEL
-from ..files import files_under
+from ..files import BUNDLED, files_under
 from ..gates.rulings import observations
 from ..plan.keys import source_files
 from ..plan.model import Job, Row
 from ..records.arrays import REPLICATES, Outputs, Values
-from ..registry.backends import python_runtime, r_runtime
+from ..registry.backends import r_runtime
 from ..registry.methods import Suite
 from ..registry.rules import Distribution, Normalization, RelativeRMSE, Scale
 from .explain import GATES, in_python, same_numbers
@@ -34,12 +34,17 @@ from .requirements import imported, python_pins, r_pins
 FORMAT_VERSION = 1
 
 _STANDALONE = Path(__file__).with_name("standalone")
-_WORKER = python_runtime().sources[0]
 
 
 def _in_plain_r(row: Row) -> bool:
     runtime = row.backend.runtime
     return runtime.command == r_runtime(runtime.environment).command and not runtime.glue
+
+
+def _search_path(row: Row) -> list[Path]:
+    return [
+        Path(path) for path in row.backend.runtime.variables.get("PYTHONPATH", "").split(os.pathsep) if path
+    ]
 
 
 def _slug(text: str) -> str:
@@ -164,10 +169,15 @@ class Reproduction:
             return False
         failure, outputs = self.case.failure, self.prober.outputs(self.job, twin)
         if self.case.gate == "execution":
-            return self.prober.record(self.job, twin).reason == self.prober.record(self.job, row).reason != ""
+            # Each binding puts its own prefix before the library's message.
+            theirs, ours = (self.prober.record(self.job, each) for each in (twin, row))
+            words = ours.reason.rpartition(": ")[2]
+            return theirs.outcome == ours.outcome == "error" and theirs.reason.endswith(words)
         if row is not self.case.row:
             failure = replace(failure, got=failure.comparator)
-        return same_numbers(failure, outputs)
+        # An invariant may draw on any observation, so a twin that lacks one does not show it broken.
+        invariant = any(name not in failure.got for name in self.case.failed)
+        return same_numbers(failure, outputs) and not (invariant and failure.got.keys() - outputs.keys())
 
     def _runnable(self, row: Row) -> tuple[Row | None, list[str]]:
         if in_python(row.backend) or _in_plain_r(row):
@@ -182,8 +192,12 @@ class Reproduction:
 
     def _variables(self, row: Row) -> dict[str, str]:
         variables = dict(row.backend.runtime.variables)
-        paths = [str(row.build.bindings or ""), *variables.pop("PYTHONPATH", "").split(os.pathsep)]
-        if own := [path for path in paths if path and path != str(_WORKER.parent)]:
+        paths = [
+            row.build.bindings,
+            *(path for path in _search_path(row) if not path.is_relative_to(BUNDLED)),
+        ]
+        variables.pop("PYTHONPATH", None)
+        if own := [str(path) for path in paths if path]:
             variables["PYTHONPATH"] = os.pathsep.join(own)
         if self.suite.library and row.build.file and row.build.label != WHEEL:
             variables[self.suite.library.variable] = str(row.build.file)
@@ -195,9 +209,6 @@ class Reproduction:
         files = _files(row, requests[0]["function"])
         top = Path(os.path.commonpath([file.parent for file in files]))
         places = {file: self._copy(file, role / file.relative_to(top)) for file in files}
-        if any(f"{_WORKER.name} import".encode() in file.read_bytes() for file in files):
-            for file in files_under([_WORKER]):
-                self._copy(file, file.relative_to(_WORKER.parent))
         if _in_plain_r(row):
             facts = {"adapter_file": places[row.adapter], **inputs, "wanted": self.job.wanted}
             head = "".join(f"{k} <- {_r_literal(v)}\n" for k, v in (facts | {"requests": requests}).items())
@@ -232,6 +243,13 @@ class Reproduction:
             "requests": _requests(self.job, live or row),
         }
 
+    def _expected_error(self) -> str:
+        """In the words of the row that the script runs."""
+        live = self.live.get("library", self.case.row)
+        return (
+            self.case.failure.message if live is self.case.row else self.prober.record(self.job, live).reason
+        )
+
     def _describe(self) -> dict[str, Any]:
         case, job, inputs = self.case, self.job, self._inputs()
         rows = {"library": case.row, "comparator": case.comparator}
@@ -246,16 +264,16 @@ class Reproduction:
             "wanted": job.wanted,
             "required": [each.name for index, each in enumerate(declared) if each.required or not index],
             "expect_error": job.method.expect_error and bool(case.comparator),
-            "error": case.failure.message,
+            "error": self._expected_error(),
             "checks": checks,
             "other_failures": others,
             "timeout": self.prober.bench.settings.timeout,
         }
 
-    def _try(self) -> tuple[int, str]:
+    def _try(self, path: Iterable[Path] = ()) -> tuple[int, str]:
         """Run the script, each side in its own environment. Its status, and what it printed and imported."""
         command = [sys.executable, "reproduce.py", *["--load-only"] * self.case.at_a_limit]
-        variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, path))}
         variables |= {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         for role, row in self.live.items():
             place = locate(row.backend.runtime)
@@ -272,12 +290,25 @@ class Reproduction:
             log.seek(0)
             return done.returncode, log.read()
 
+    def _try_alone(self) -> tuple[int, str]:
+        """Copy in the modules that the adapters took from the suite's own folders, and do without those."""
+        paths = {
+            path for row in self.live.values() for path in _search_path(row) if path.is_relative_to(BUNDLED)
+        }
+        status, log = self._try(paths)
+        stems = [module.replace(".", os.sep) for module in imported(log)]
+        files = [Path(stem + ending) for stem in stems for ending in (".py", f"{os.sep}__init__.py")]
+        copied = [
+            self._copy(path / file, file) for path in paths for file in files if (path / file).is_file()
+        ]
+        return self._try() if copied else (status, log)
+
     def write(self, findings: Sequence[str]) -> list[str]:
         """Returns what a reader should know of the script. `findings` open its README."""
         description = self._describe()
         self._copy(_STANDALONE / "reproduce.py", Path("reproduce.py"))
         self._write("case.json", json.dumps(description, indent=2) + "\n")
-        status, log = self._try()
+        status, log = self._try_alone()
         pins = python_pins((row for row in self.live.values() if in_python(row.backend)), imported(log)) or [
             "numpy"
         ]

@@ -13,8 +13,8 @@ _NOT_NEEDED = ("paritybench", "setuptools", "pip")
 
 
 def imported(log: str) -> set[str]:
-    """The top-level names in what `PYTHONPROFILEIMPORTTIME` prints."""
-    return set(re.findall(r"^import time:.*\| +(\w+)[\w.]*$", log, re.MULTILINE))
+    """The modules in what `PYTHONPROFILEIMPORTTIME` prints."""
+    return set(re.findall(r"^import time:.*\| +([\w.]+)$", log, re.MULTILINE))
 
 
 def python_pins(rows: Iterable[Row], modules: set[str]) -> list[str]:

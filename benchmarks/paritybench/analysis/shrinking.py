@@ -1,5 +1,6 @@
 """Find a smaller cell on which a row fails in the same way."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -30,9 +31,11 @@ def _kinds(case: Case) -> list[tuple[str, str]]:
     ]
 
 
-def _size(case: Case) -> float | None:
-    ruling = case.failure.ruling
-    return ruling.comparisons[case.failed[0]].rmse_rel if ruling and case.failed else None
+def _sizes(case: Case) -> list[float]:
+    """Of each failed comparison: by the rule's own measure, unless the rule allows no difference at all."""
+    comparisons = case.failure.ruling.comparisons if case.failure.ruling else {}
+    failed = (comparisons[name] for name in case.failed)
+    return [each.excess if each.tolerance else each.rmse_rel or math.inf for each in failed]
 
 
 class Shrinker:
@@ -74,11 +77,11 @@ class Shrinker:
         return bool(gate_1(job.method, after, before).ok)
 
     def _alike(self, other: Case) -> bool:
-        before, after = _size(self.case), _size(other)
-        if before and after and not before / _SIZE_RATIO <= after <= before * _SIZE_RATIO:
+        if other.error != self.case.error or _kinds(other) != _kinds(self.case):
             return False
-        same = other.error == self.case.error and _kinds(other) == _kinds(self.case)
-        return same and all(cause.holds(other) for cause in self.causes)
+        sizes = zip(_sizes(self.case), _sizes(other), strict=True)
+        similar = all(before / _SIZE_RATIO <= after <= before * _SIZE_RATIO for before, after in sizes)
+        return similar and all(cause.holds(other) for cause in self.causes)
 
     def _attempt(self, n: int, p: int) -> Case | None:
         try:

@@ -7,6 +7,7 @@ import argparse
 import json
 import shlex
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -105,7 +106,7 @@ def _recorded(args: argparse.Namespace, commands: _Commands) -> list[Result]:
     if not files:
         return []
     table = read_results(files).astype(object)
-    results = [Result(**row) for row in table.where(table.notna(), None).to_dict("records")]  # type: ignore[misc]
+    results = [Result(**row) for row in table.where(table.notna(), None).to_dict("records")]  # type: ignore[arg-type]
     if not all(result.command for result in results):
         raise UsageError("evidence needs rows that `paritybench run` wrote, and these have no command")
     ours = [result for result in results if commands.ours(result.command)]
@@ -174,6 +175,16 @@ def _grouped(entries: Iterable[tuple[Bundle, Sequence[str]]]) -> list[str]:
     return [f"{method}: {remarks} [{', '.join(names)}]" for (method, remarks), names in groups.items()]
 
 
+def _registered(commands: _Commands, results: Iterable[Result]) -> int:
+    """How many methods there were to select from, with the catalog's if a row is one of them."""
+    canonical = {method.name for method in commands.suite.methods}
+    for result in results:
+        if result.algorithm not in canonical:
+            with suppress(UsageError):
+                return commands.plan(result.command).registered
+    return len(canonical)
+
+
 def _write(args: argparse.Namespace, commands: _Commands, folder: Path) -> int:
     suite, recorded = commands.suite, _recorded(args, commands)
     if not (recorded or _axes(args)):
@@ -189,7 +200,7 @@ def _write(args: argparse.Namespace, commands: _Commands, folder: Path) -> int:
         made = list(bundles(session, commands.plan, suite.name, results, writer.keep))
     methods = {result.algorithm for result in results}
     denominators = {
-        "registered_methods": len(methods | {method.name for method in suite.methods}),
+        "registered_methods": _registered(commands, results),
         "selected_methods": len(methods),
         **counts(executed, [result.status for result in results]),
     }

@@ -155,19 +155,16 @@ def differs(ours: dict[str, Any], theirs: dict[str, Any], check: dict[str, Any])
 
 def as_recorded(role: str, result: dict[str, Any]) -> bool:
     """For a rule over replicates, or an invariant: whether these are the numbers that broke it."""
-    recorded, same = stored(role)["calls"], True
-    for name in recorded[0]:
-        now, then = (
-            np.concatenate([np.empty(0), *(matrix(each[name], []).ravel() for each in calls if name in each)])
-            for calls in (result["calls"], recorded)
-        )
-        same &= now.shape == then.shape and np.allclose(now, then, rtol=1e-7, atol=0, equal_nan=True)
+    calls = list(zip(result["calls"], stored(role)["calls"]))  # noqa: B905 (`strict` needs Python 3.10)
+    same = []
+    for name in [name for name in calls[0][0] if name in calls[0][1]]:
+        pairs = [(new[name], old[name]) for new, old in calls if name in new and name in old]
+        now, then = (np.concatenate([matrix(pair[side], []).ravel() for pair in pairs]) for side in (0, 1))
+        same.append(now.shape == then.shape and np.allclose(now, then, rtol=1e-7, atol=0, equal_nan=True))
         print(
-            f"{role} {name}, {len(recorded)} call(s): mean {now.mean():.6g}, sd {now.std():.6g}",
-            now,
-            sep="\n",
+            f"{role} {name}, {len(pairs)} call(s): mean {now.mean():.6g}, sd {now.std():.6g}", now, sep="\n"
         )
-    return same
+    return bool(same) and all(same)
 
 
 def reproduced(results: dict[str, dict[str, Any]]) -> bool:
