@@ -217,8 +217,7 @@ def test_a_run_opens_no_port(cluster, toy):
         run.communicate()
 
 
-def test_a_lost_scheduler_ends_the_run_with_its_finished_cells(toy, monkeypatch):
-    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "2s")
+def test_a_lost_scheduler_ends_the_run_with_its_finished_cells(toy):
     (folder := toy.folder / "cluster").mkdir()
     with Cluster(folder) as cluster:
         cluster.staff("elm")
@@ -227,7 +226,7 @@ def test_a_lost_scheduler_ends_the_run_with_its_finished_cells(toy, monkeypatch)
         cluster.client.close()
         cluster.scheduler.kill()
         _, errors = run.communicate(timeout=60)
-        assert run.returncode == 2 and "scheduler was lost" in errors and "Traceback" not in errors
+        assert run.returncode == 2 and "scheduler was lost" in errors and "ERROR" not in errors
         assert {row["algorithm"] for row in read_rows(toy.folder / "results" / "latest-toy.csv")} == {"mean"}
         assert wait_for(lambda: not cluster.leftovers())
 

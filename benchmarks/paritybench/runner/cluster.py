@@ -33,7 +33,7 @@ _MOST_LOSSES = 3
 
 
 def _connect(address: str) -> Client:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure gets one line of ours
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # a failure gets one line, ours
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -15,6 +15,8 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any
 
+from distributed import Status, get_worker
+
 from ..files import digest, files_under
 
 _agents: dict[str, Connection] = {}
@@ -47,8 +49,6 @@ def _end(token: str, agent: "subprocess.Popen[bytes]", folder: str) -> None:
 
 
 def start(token: str) -> Lease:
-    from distributed import get_worker
-
     folder = tempfile.mkdtemp(prefix="paritybench-", dir=get_worker().local_directory)
     _agents[token], theirs = Pipe()
     with theirs:
@@ -68,5 +68,8 @@ def ask(token: str, message: bytes) -> bytes | None:
     with suppress(KeyError, EOFError, OSError):
         channel = _agents[token]
         channel.send_bytes(message)
+        while not channel.poll(0.5):
+            if get_worker().status is Status.closing:  # it waits for its tasks, and a row may take hours
+                return None
         return channel.recv_bytes()
     return None
