@@ -1,11 +1,10 @@
 """One side of a comparison: the judged rows of a build or of a CSV, with the way to their numbers."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import UsageError, unknown
 from ..plan.model import Job, Plan, Row
@@ -84,13 +83,9 @@ def run_side(session: Session, plan: Plan) -> Side:
 
 
 def _read(path: Path) -> list[Result]:
-    from ..report.table import read_results  # pandas is slow to import, and builds do not need it
+    from ..report.table import as_results, read_results  # pandas is slow to import; builds do not need it
 
-    def plain(value: Any) -> Any:
-        return None if isinstance(value, float) and math.isnan(value) else value
-
-    rows = read_results([path]).to_dict("records")
-    return [Result(**{str(name): plain(value) for name, value in row.items()}) for row in rows]
+    return as_results(read_results([path]))
 
 
 def _selected(results: list[Result], selection: Selection) -> list[Result]:
