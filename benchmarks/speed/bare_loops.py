@@ -27,7 +27,7 @@ TURNS, CALLS = 7, "20"
 def loops(data: Path) -> dict[str, Runtime]:
     """For one backend of each language, its runtime with the loop in place of the worker."""
     runtimes = {backend.name: backend.runtime for backend in load_suite().backends}
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         "cpp": ["{glue}/loop"],
         "python_tier1": ["{python}", BARE / "loop.py"],
         "r_tier1": ["Rscript", BARE / "loop.R"],

@@ -58,7 +58,7 @@ class PythonHost:
         return {"pid": os.getpid(), "tick": 2e-7, "versions": versions}
 
     def describe(self, adapter: str) -> dict[str, Any]:
-        facts = getattr(import_adapter(adapter), "describe", dict)()
+        facts: dict[str, Any] = getattr(import_adapter(adapter), "describe", dict)()
         library = facts.pop("library", None)
         return {"versions": facts, "library": library, "threads": thread_pools()}
 
