@@ -1,13 +1,13 @@
 """What every reader of users' text tables shares: the encoding, and where the header may be."""
 
-import codecs
 import csv
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
+
+from charset_normalizer import from_path
 
 from .errors import UsageError
 
@@ -17,21 +17,17 @@ HEADER_WITHIN = 100
 LONGEST_LINE = 2**22
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("paritybench-cp1252", _as_windows)
+def _encoding(path: Path) -> str:
+    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if match is None:
+        raise UsageError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
+    return match.encoding.replace("utf_8", "utf_8_sig")
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """UTF-8 or UTF-16, with or without a BOM. Other bytes are read as Excel on Windows means them."""
     try:
-        with path.open("rb") as raw:
-            encoding = json.detect_encoding(raw.read(4))
-        with path.open(encoding=encoding, errors="paritybench-cp1252") as stream:
+        with path.open(encoding=_encoding(path)) as stream:
             yield stream
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error

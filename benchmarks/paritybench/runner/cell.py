@@ -99,7 +99,7 @@ class CellRun:
         self.load = cache(run.workspace.arrays.get)
         self.executed: set[Row] = set()
         self.problems: list[str] = []
-        self.notes: dict[str, None] = {}
+        self.notes: list[str] = []
         self._reference = cache(self._off_row_reference)
 
     @cached_property
@@ -163,12 +163,9 @@ class CellRun:
         found = self._reference(name)
         if isinstance(found, Oracle):
             return found.arrays
-        remedy = (
-            f"; run: paritybench oracles refresh {shlex.join(self.job.flags)}" * self.run.plan.snapshots_only
-        )
-        self.notes[f"A review cannot be checked on {self.job.name}. Its variant {name}: {found}{remedy}"] = (
-            None
-        )
+        if self.run.plan.snapshots_only:
+            found += f"; run: paritybench oracles refresh {shlex.join(self.job.flags)}"
+        self.notes.append(f"A review cannot be checked on {self.job.name}. Its variant {name}: {found}")
         return None
 
     def judged(self) -> tuple[Cell, dict[Row, Judgement]]:
@@ -244,8 +241,7 @@ class CellRun:
             elif record.outcome == "not_installed" and job.essential(row):
                 self.problems.append(record.reason)
         results = results_of(cell, judgements, self.workspace.arrays.put)
-        stale = stale_reviews(cell, judgements)
-        notes = [*self.notes] or [
-            f"The review {each.name} no longer applies to {job.name}." for each in stale
-        ]
+        stale = [] if self.notes else stale_reviews(cell, judgements)
+        notes = [f"The review {each.name} no longer applies to {job.name}." for each in stale]
+        notes += dict.fromkeys(self.notes)
         return Finished(cell, judgements, results, frozenset(self.executed), self.problems, notes)
