@@ -52,7 +52,7 @@ def bare_ms(runtime: Runtime, library: str) -> float:
 
 def main() -> None:
     (wheel,), _ = resolve_builds(load_suite().library, ["wheel"], None)
-    for size in sys.argv[1:] or ["1000x600", "2500x500"]:
+    for size in sys.argv[1:] or ["900x500", "1000x600", "2500x500"]:
         with tempfile.TemporaryDirectory() as folder:
             programs = loops(Path(folder, "cache", "data", f"data_{size}_seed1234567890.csv"))
             pairs: dict[str, list[tuple[float, float]]] = {name: [] for name in programs}

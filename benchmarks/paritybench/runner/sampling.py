@@ -34,6 +34,9 @@ _ENOUGH_SECONDS, _ENOUGH_SAMPLES = 2.0, 3
 #: Long calls vary little within one pair of processes, so more pairs of them add little.
 _ENOUGH_PAIRED_MS = 250.0
 
+#: A shorter call is made twice a turn: the first wins back the processor's caches from the other rows.
+_SHORT_SECONDS = 0.025
+
 OUT_OF_BUDGET = "skipped: the --budget ran out"
 
 Commit = Callable[[Row, Record], None]
@@ -133,6 +136,8 @@ class _Attempt:
             if enough or (samples and self._time_is_short()):
                 break
             yield
+            if self.last < _SHORT_SECONDS:
+                self._sample()
             samples.append(self._sample())
         return samples
 

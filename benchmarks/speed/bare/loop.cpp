@@ -1,21 +1,25 @@
 // usage: loop CSV CALLS. Prints the median milliseconds of fitting and predicting PLS.
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "n4m.hpp"
 
 int main(int, char** arguments) {
-    std::ifstream file(arguments[1]);
-    std::string line;
-    std::getline(file, line);
-    const int64_t columns = std::count(line.begin(), line.end(), ',');
     std::vector<double> X, y;
-    while (std::getline(file, line)) {
-        char* at = line.data();
-        for (int64_t column = 0; column < columns; ++column, ++at) X.push_back(std::strtod(at, &at));
-        y.push_back(std::strtod(at, &at));
+    int64_t columns = 0;
+    {
+        // Read whole and then freed, as in the worker: docs/timing.md says why the allocator's past matters.
+        std::string text(std::filesystem::file_size(arguments[1]), 0);
+        std::ifstream(arguments[1]).read(text.data(), text.size());
+        char* at = text.data() + text.find('\n');
+        columns = std::count(text.data(), at, ',');
+        while (at[1]) {
+            for (int64_t column = 0; column < columns; ++column) X.push_back(std::strtod(at + 1, &at));
+            y.push_back(std::strtod(at + 1, &at));
+        }
     }
     const n4m::Inputs inputs({{"X", n4m::Matrix::from_rows(X.data(), y.size(), columns)},
                               {"y", n4m::Matrix::from_rows(y.data(), y.size(), 1)}});
