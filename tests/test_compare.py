@@ -8,7 +8,7 @@ from shim import build_shim
 from support import paritybench, read_rows
 from tiny_library import Tiny, sections
 
-from paritybench.analysis.speed import LOOKS, THRESHOLD, sample_until_decided
+from paritybench.analysis.compare.speed import LOOKS, THRESHOLD, sample_until_decided
 
 
 @pytest.fixture

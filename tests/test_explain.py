@@ -11,7 +11,7 @@ import pytest
 from support import ROOT, edit, paritybench
 
 from paritybench import RelativeRMSE, SameLabels
-from paritybench.analysis.differences import classify
+from paritybench.analysis.explain.differences import classify
 from paritybench.environments import locate
 from paritybench.registry.loader import load_suite
 

@@ -4,7 +4,7 @@ import argparse
 import re
 from functools import partial
 
-from ..analysis.bisection import bisect, markdown
+from ..analysis.compare.bisection import bisect, markdown
 from ..environments.builds import releases_between
 from ..errors import UsageError
 from ..registry.backends import Library

@@ -9,10 +9,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis.comparison import Comparison, add_paired_speed, add_unpaired_speed, compare_sides
-from ..analysis.comparison_report import markdown
-from ..analysis.comparison_sides import own_rows, read_sides, run_side
-from ..analysis.speed import THRESHOLD
+from ..analysis.compare.changes import Comparison, add_paired_speed, add_unpaired_speed, compare_sides
+from ..analysis.compare.report import markdown
+from ..analysis.compare.sides import own_rows, read_sides, run_side
+from ..analysis.compare.speed import THRESHOLD
 from ..environments.builds import WHEEL
 from ..errors import UsageError
 from ..files import check_writable, write_text

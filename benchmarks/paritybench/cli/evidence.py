@@ -13,10 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
-from ..analysis.evidence import bundles, changed_since, counts, stored_results
-from ..analysis.evidence_cases import gates_of
-from ..analysis.evidence_folder import INDEX, Altered, Writer, altered, read_bundles, read_manifest, totals
-from ..analysis.evidence_format import Bundle
+from ..analysis.evidence.cases import gates_of
+from ..analysis.evidence.claims import bundles, changed_since, counts, stored_results
+from ..analysis.evidence.folder import INDEX, Altered, Writer, altered, read_bundles, read_manifest, totals
+from ..analysis.evidence.format import Bundle
 from ..environments.builds import WHEEL, Build, needs_download, resolve_builds
 from ..errors import UsageError
 from ..plan.model import Plan

@@ -7,9 +7,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from ..analysis.explain import explain, groups_of, in_python, in_words, judged
-from ..analysis.probing import Prober
-from ..analysis.reproduction import Reproduction
+from ..analysis.explain.failures import explain, groups_of, in_python, in_words, judged
+from ..analysis.explain.probing import Prober
+from ..analysis.explain.reproduction import Reproduction
 from ..errors import UsageError
 from ..files import check_writable
 from ..plan.model import Job, Plan

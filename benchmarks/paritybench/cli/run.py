@@ -48,8 +48,8 @@ def _session(args: argparse.Namespace, plan: Plan) -> Session:
         return Session(plan.suite, settings_of(args))
     if not find_spec("distributed"):
         raise UsageError("--scheduler needs Dask: pip install 'paritybench[dask]'")
-    from ..runner.cluster import ClusterSession
-    from ..runner.cluster_messages import Recipe
+    from ..runner.cluster.messages import Recipe
+    from ..runner.cluster.session import ClusterSession
 
     paths = {name: (path := getattr(args, name)) and path.resolve() for name in SUITE_FLAGS}
     return ClusterSession(plan.suite, settings_of(args), args.scheduler, Recipe(suite_of, paths))

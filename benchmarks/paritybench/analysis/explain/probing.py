@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ..dataset.cache import inputs_of, sample_of
-from ..environments.builds import NO_BUILD
-from ..files import digest, replacing
-from ..gates.judge import usable, without_output
-from ..gates.reviewing import Failure, variant_gap
-from ..gates.rulings import Ruling, gate_1, gate_2, normalized, observations
-from ..plan.model import Job, Row
-from ..records.arrays import Outputs
-from ..records.reviews import Gate
-from ..records.store import Record
-from ..registry.methods import Reference
-from ..registry.rules import Distribution, SameSet
-from ..registry.sample import Sample
-from ..runner.sampling import Bench
+from ...dataset.cache import inputs_of, sample_of
+from ...environments.builds import NO_BUILD
+from ...files import digest, replacing
+from ...gates.judge import usable, without_output
+from ...gates.reviewing import Failure, variant_gap
+from ...gates.rulings import Ruling, gate_1, gate_2, normalized, observations
+from ...plan.model import Job, Row
+from ...records.arrays import Outputs
+from ...records.reviews import Gate
+from ...records.store import Record
+from ...registry.methods import Reference
+from ...registry.rules import Distribution, SameSet
+from ...registry.sample import Sample
+from ...runner.sampling import Bench
 from .differences import Finding, classify
 
 

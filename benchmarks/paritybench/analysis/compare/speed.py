@@ -13,11 +13,11 @@ from typing import TypeVar
 
 from scipy.special import stdtrit
 
-from ..environments.installers import say
-from ..plan.model import Job, Row
-from ..runner.sampling import OUT_OF_BUDGET
-from ..runner.session import Session
-from ..workers.process import Fault
+from ...environments.installers import say
+from ...plan.model import Job, Row
+from ...runner.sampling import OUT_OF_BUDGET
+from ...runner.session import Session
+from ...workers.process import Fault
 
 #: The chance that any interval of a comparison, at any look, misses its true ratio.
 ALPHA = 0.05

@@ -11,13 +11,13 @@ from typing import Any
 
 from distributed import Client, Future, KilledWorker
 
-from ..errors import UsageError
-from ..plan.model import Job, Row
-from ..records.arrays import parse
-from ..records.store import Record
-from . import cluster_relay
-from .cluster_messages import Measure, Measured, RowName, Setup, references_of, signature
-from .sampling import OUT_OF_BUDGET, Bench, Commit
+from ...errors import UsageError
+from ...plan.model import Job, Row
+from ...records.arrays import parse
+from ...records.store import Record
+from ..sampling import OUT_OF_BUDGET, Bench, Commit
+from . import relay
+from .messages import Measure, Measured, RowName, Setup, references_of, signature
 
 #: Seconds between looks at which workers the scheduler has.
 POLL = 0.25
@@ -80,7 +80,7 @@ class Remote(Bench):
             raise Unfit(f"it cannot run this paritybench ({error!r})") from error
 
     def _ask(self, message: object) -> Any:
-        answer = self._result(self._finished(cluster_relay.ask, self._token, pickle.dumps(message)))
+        answer = self._result(self._finished(relay.ask, self._token, pickle.dumps(message)))
         if answer is None:
             raise Lost
         if isinstance(reply := pickle.loads(answer), UsageError):
@@ -89,14 +89,14 @@ class Remote(Bench):
 
     def greet(self, engine: str) -> tuple[str, list[int]]:
         """The worker's machine, and the cores that it may use there."""
-        facts = self._result(self._finished(cluster_relay.greet))
+        facts = self._result(self._finished(relay.greet))
         if facts["engine"] != engine:
             raise Unfit("its paritybench differs from this machine's")
         return facts["kernel"], facts["cores"]
 
     def start(self, setup: Setup) -> str:
         """Gives the host's name."""
-        self._lease = self._finished(cluster_relay.start, self._token)
+        self._lease = self._finished(relay.start, self._token)
         if self._lease.status == "error":
             self._result(self._lease)
         budget = self.settings.budget and max(self.deadline - time.monotonic(), 1e-9)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..environments.installers import say
-from ..errors import UsageError
-from ..plan.model import Plan
-from ..report.markup import escape
-from ..runner.session import Session
-from .comparison import Change, Comparison, add_paired_speed, compare_sides, does_not_load
-from .comparison_report import closing, problems, section
-from .comparison_sides import Place, Side, run_side
+from ...environments.installers import say
+from ...errors import UsageError
+from ...plan.model import Plan
+from ...report.markup import escape
+from ...runner.session import Session
+from .changes import Change, Comparison, add_paired_speed, compare_sides, does_not_load
+from .report import closing, problems, section
+from .sides import Place, Side, run_side
 
 
 @dataclass(frozen=True)

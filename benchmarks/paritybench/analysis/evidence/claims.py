@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
-from ..errors import UsageError
-from ..plan.model import Job, Plan
-from ..records.arrays import Damaged
-from ..records.results import Result
-from ..records.store import Record
-from ..report.rows import proposal, results_of
-from ..runner.cell import CellRun, Standing
-from ..runner.session import Session
-from .evidence_cases import Keep, case_of, gates_of, registered_cells
-from .evidence_format import Bundle, Case, ClaimGate, Freshness, Verdict
-from .evidence_freshness import Found, Planner, changes, dependencies, find, gone
+from ...errors import UsageError
+from ...plan.model import Job, Plan
+from ...records.arrays import Damaged
+from ...records.results import Result
+from ...records.store import Record
+from ...report.rows import proposal, results_of
+from ...runner.cell import CellRun, Standing
+from ...runner.session import Session
+from .cases import Keep, case_of, gates_of, registered_cells
+from .format import Bundle, Case, ClaimGate, Freshness, Verdict
+from .freshness import Found, Planner, changes, dependencies, find, gone
 
 #: From the least settled to the most.
 _RESOLUTIONS = ("open", "blocked", "reported", "accepted")

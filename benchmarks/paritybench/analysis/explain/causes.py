@@ -7,11 +7,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..gates.judge import usable
-from ..plan.model import Job
-from ..registry.methods import Params
-from ..registry.sample import Sample
-from .faults import neighbours
+from ...gates.judge import usable
+from ...plan.model import Job
+from ...registry.methods import Params
+from ...registry.sample import Sample
+from ..faults import neighbours
 from .probing import Case, Prober, has_tables
 
 _MOST_SWITCHES = 5

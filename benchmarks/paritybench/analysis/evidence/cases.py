@@ -12,22 +12,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..errors import UsageError
-from ..gates.judge import Cell, Judgement
-from ..gates.rulings import INVARIANT, Ruling, normalized, observations
-from ..plan.model import Job, Row
-from ..records.arrays import REPLICATES, Damaged, Stored, Values
-from ..records.results import Result
-from ..records.store import Oracle, Record
-from ..registry.methods import Input as Source
-from ..registry.methods import Suite
-from ..report.rows import results_of, rule_in_words
-from ..report.summary import cell_name
-from ..runner import oracles
-from ..runner.cell import CellRun, Standing
-from ..runner.session import Session
-from .evidence_format import Array, Case, Check, ClaimGate, Execution, Input, Opinion, Place, Sides
-from .evidence_freshness import Found, Planner, changes, dependencies, find, gone, of_comparator
+from ...errors import UsageError
+from ...gates.judge import Cell, Judgement
+from ...gates.rulings import INVARIANT, Ruling, normalized, observations
+from ...plan.model import Job, Row
+from ...records.arrays import REPLICATES, Damaged, Stored, Values
+from ...records.results import Result
+from ...records.store import Oracle, Record
+from ...registry.methods import Input as Source
+from ...registry.methods import Suite
+from ...report.rows import results_of, rule_in_words
+from ...report.summary import cell_name
+from ...runner import oracles
+from ...runner.cell import CellRun, Standing
+from ...runner.session import Session
+from .format import Array, Case, Check, ClaimGate, Execution, Input, Opinion, Place, Sides
+from .freshness import Found, Planner, changes, dependencies, find, gone, of_comparator
 
 #: Stores values with the evidence, and gives their file.
 Keep = Callable[[Values], str]

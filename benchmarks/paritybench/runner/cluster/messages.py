@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dataset.cache import DataCache
-from ..errors import UsageError
-from ..files import BUNDLED, digest
-from ..plan.keys import parameter_hash, portable_code
-from ..plan.model import Dataset, Job, Plan, Row
-from ..records.store import Record
-from ..registry.backends import Runtime
-from ..registry.methods import Method, Params, Reference, Suite
-from .settings import Settings
+from ...dataset.cache import DataCache
+from ...errors import UsageError
+from ...files import BUNDLED, digest
+from ...plan.keys import parameter_hash, portable_code
+from ...plan.model import Dataset, Job, Plan, Row
+from ...records.store import Record
+from ...registry.backends import Runtime
+from ...registry.methods import Method, Params, Reference, Suite
+from ..settings import Settings
 
 LARGEST_SHIPMENT = 2**29
 

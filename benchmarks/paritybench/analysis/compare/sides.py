@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import UsageError, unknown
-from ..plan.model import Job, Plan, Row
-from ..plan.selection import Selection
-from ..records.arrays import REPLICATES, ArrayStore
-from ..records.results import Result
-from ..runner.cell import Finished
-from ..runner.session import Session
+from ...errors import UsageError, unknown
+from ...plan.model import Job, Plan, Row
+from ...plan.selection import Selection
+from ...records.arrays import REPLICATES, ArrayStore
+from ...records.results import Result
+from ...runner.cell import Finished
+from ...runner.session import Session
 
 
 class Place(NamedTuple):
@@ -83,7 +83,7 @@ def run_side(session: Session, plan: Plan) -> Side:
 
 
 def _read(path: Path) -> list[Result]:
-    from ..report.table import as_results, read_results  # pandas is slow to import; builds do not need it
+    from ...report.table import as_results, read_results  # pandas is slow to import; builds do not need it
 
     return as_results(read_results([path]))
 

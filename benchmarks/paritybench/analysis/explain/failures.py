@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..gates.compare import compare
-from ..gates.judge import Cell, Judgement, choose_baseline, usable
-from ..gates.reviewing import Failure
-from ..plan.keys import Key
-from ..plan.model import Job, Row
-from ..records.arrays import Damaged, Outputs
-from ..records.reviews import Review
-from ..records.store import Record
-from ..registry.backends import Backend, python_runtime
-from ..registry.methods import Suite
-from ..registry.rules import RelativeRMSE
-from ..runner.cell import CellRun, Run, Standing, standing
+from ...gates.compare import compare
+from ...gates.judge import Cell, Judgement, choose_baseline, usable
+from ...gates.reviewing import Failure
+from ...plan.keys import Key
+from ...plan.model import Job, Row
+from ...records.arrays import Damaged, Outputs
+from ...records.reviews import Review
+from ...records.store import Record
+from ...registry.backends import Backend, python_runtime
+from ...registry.methods import Suite
+from ...registry.rules import RelativeRMSE
+from ...runner.cell import CellRun, Run, Standing, standing
 from .causes import Cause, Search
 from .differences import NEARLY_EQUAL
 from .probing import Case, Prober, has_tables, row_of

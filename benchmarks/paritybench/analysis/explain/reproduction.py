@@ -16,18 +16,18 @@ from typing import Any
 
 import numpy as np
 
-from ..dataset.cache import inputs_of
-from ..environments import locate
-from ..environments.builds import WHEEL
-from ..files import BUNDLED, files_under
-from ..gates.rulings import observations
-from ..plan.keys import source_files
-from ..plan.model import Job, Row
-from ..records.arrays import REPLICATES, Outputs, Values
-from ..registry.backends import r_runtime
-from ..registry.methods import Suite
-from ..registry.rules import Distribution, Normalization, RelativeRMSE, Scale
-from .explain import GATES, in_python, same_numbers
+from ...dataset.cache import inputs_of
+from ...environments import locate
+from ...environments.builds import WHEEL
+from ...files import BUNDLED, files_under
+from ...gates.rulings import observations
+from ...plan.keys import source_files
+from ...plan.model import Job, Row
+from ...records.arrays import REPLICATES, Outputs, Values
+from ...registry.backends import r_runtime
+from ...registry.methods import Suite
+from ...registry.rules import Distribution, Normalization, RelativeRMSE, Scale
+from .failures import GATES, in_python, same_numbers
 from .probing import Case, Prober
 from .requirements import imported, python_pins, r_pins
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..errors import UsageError
-from ..gates.judge import usable
-from ..gates.rulings import gate_1
-from ..plan.model import Job, Row
-from ..registry.sample import Sample
+from ...errors import UsageError
+from ...gates.judge import usable
+from ...gates.rulings import gate_1
+from ...plan.model import Job, Row
+from ...registry.sample import Sample
 from .causes import Cause
 from .differences import NEARLY_EQUAL
 from .probing import Case, Prober, has_tables

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..gates.compare import Incomparable, align, compare
-from ..records.arrays import Values
-from ..registry.rules import Rule, SameLabels
+from ...gates.compare import Incomparable, align, compare
+from ...records.arrays import Values
+from ...registry.rules import Rule, SameLabels
 
 #: A fitted correction must remove all but this share of the difference, or it only nudged it under the rule.
 _LEFT_OVER = 0.01

@@ -1,4 +1,4 @@
-"""What runs inside a Dask worker: it starts an agent (cluster_agent.py) and passes it messages.
+"""What runs inside a Dask worker: it starts an agent (agent.py) and passes it messages.
 
 The agent is a process of its own, since a Dask worker outlives runs: it would remember a suite's modules and
 files' hashes after an edit, and its cores are not ours to choose.
@@ -17,13 +17,13 @@ from typing import Any
 
 from distributed import Status, get_worker
 
-from ..files import digest, files_under
+from ...files import digest, files_under
 
 _agents: dict[str, Connection] = {}
 
 
 def engine_code() -> str:
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     files = [file for file in files_under([package]) if file.suffix == ".py"]
     named = {file.relative_to(package): file for file in files}
     return digest(
@@ -53,7 +53,7 @@ def start(token: str) -> Lease:
     _agents[token], theirs = Pipe()
     with theirs:
         agent = subprocess.Popen(
-            [sys.executable, "-m", f"{__package__}.cluster_agent", str(theirs.fileno())],
+            [sys.executable, "-m", f"{__package__}.agent", str(theirs.fileno())],
             cwd=folder,
             stdin=subprocess.PIPE,
             pass_fds=[theirs.fileno()],

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 
-from ..environments import locate
-from ..plan.model import Row
+from ...environments import locate
+from ...plan.model import Row
 
 #: What the interpreter's start-up or an installer brings in.
 _NOT_NEEDED = ("paritybench", "setuptools", "pip")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..report.markup import escape
-from ..report.summary import cell_name
-from .comparison import Comparison
-from .comparison_sides import Place
+from ...report.markup import escape
+from ...report.summary import cell_name
+from .changes import Comparison
+from .sides import Place
 from .speed import Ratio
 
 _LONGEST_TEXT = 400

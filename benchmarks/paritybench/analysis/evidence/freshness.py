@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from ..errors import UsageError
-from ..files import digest
-from ..plan.keys import Key, reference_code
-from ..plan.model import Job, Plan, Row
-from ..report.rows import rule_hash
-from ..runner import oracles
-from ..runner.cell import Run
-from ..runner.session import Session
-from .evidence_format import Place
-from .probing import row_of
+from ...errors import UsageError
+from ...files import digest
+from ...plan.keys import Key, reference_code
+from ...plan.model import Job, Plan, Row
+from ...report.rows import rule_hash
+from ...runner import oracles
+from ...runner.cell import Run
+from ...runner.session import Session
+from ..explain.probing import row_of
+from .format import Place
 
 #: From the command that a row records to its plan. Raises `UsageError` if that no longer exists.
 Planner = Callable[[str], Plan]

@@ -10,11 +10,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from ..errors import UsageError
-from ..files import check_writable, untracked, write_text
-from ..records.arrays import ArrayStore, Values
-from ..report.markup import escape
-from .evidence_format import FORMAT_VERSION, Bundle, Manifest
+from ...errors import UsageError
+from ...files import check_writable, untracked, write_text
+from ...records.arrays import ArrayStore, Values
+from ...report.markup import escape
+from .format import FORMAT_VERSION, Bundle, Manifest
 
 MANIFEST, INDEX = "manifest.json", "index.md"
 

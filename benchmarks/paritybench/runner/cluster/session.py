@@ -13,19 +13,19 @@ from types import TracebackType
 
 from distributed import Client
 
-from ..environments.installers import say
-from ..errors import UsageError
-from ..files import digest
-from ..plan.keys import Keys
-from ..plan.model import Job, Plan
-from ..registry.backends import Runtime
-from ..registry.methods import Suite
-from . import cluster_relay
-from .cell import CellRun, Finished, Run, Standing, standing
-from .cluster_bench import POLL, Absent, Lost, Remote, Unfit
-from .cluster_messages import Recipe, Setup, build_names, pack, pins
-from .session import Outcome, Session
-from .settings import Settings
+from ...environments.installers import say
+from ...errors import UsageError
+from ...files import digest
+from ...plan.keys import Keys
+from ...plan.model import Job, Plan
+from ...registry.backends import Runtime
+from ...registry.methods import Suite
+from ..cell import CellRun, Finished, Run, Standing, standing
+from ..session import Outcome, Session
+from ..settings import Settings
+from . import relay
+from .bench import POLL, Absent, Lost, Remote, Unfit
+from .messages import Recipe, Setup, build_names, pack, pins
 
 _CONNECT_SECONDS = 3
 #: A cell that loses this many workers, or a worker this many agents, is taken to be the cause.
@@ -91,7 +91,7 @@ class _Dispatch:
 
     def __init__(self, session: "ClusterSession", client: Client, run: Run, setup: Setup) -> None:
         self.session, self.client, self.run, self.setup = session, client, run, setup
-        self.backlog, self.cores, self.engine = _Backlog(), _Cores(), cluster_relay.engine_code()
+        self.backlog, self.cores, self.engine = _Backlog(), _Cores(), relay.engine_code()
         self.threads = {row.threads for job in run.plan.jobs for row in job.rows}
         #: A finished cell, a cell that was given up, or a lane's unexpected failure.
         self.out: queue.SimpleQueue[Finished | Job | BaseException] = queue.SimpleQueue()

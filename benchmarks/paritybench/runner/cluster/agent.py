@@ -8,15 +8,16 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from ..environments.builds import NO_BUILD, Build, resolve_builds
-from ..errors import UsageError
-from ..files import BUNDLED
-from ..plan.keys import host
-from ..plan.model import Job, Row
-from ..plan.selection import select_methods
-from ..records.store import Record
-from ..registry.loader import all_backends
-from .cluster_messages import (
+from ...environments.builds import NO_BUILD, Build, resolve_builds
+from ...errors import UsageError
+from ...files import BUNDLED
+from ...plan.keys import host
+from ...plan.model import Job, Row
+from ...plan.selection import select_methods
+from ...records.store import Record
+from ...registry.loader import all_backends
+from ..session import Session
+from .messages import (
     BuildName,
     Measure,
     Measured,
@@ -26,7 +27,6 @@ from .cluster_messages import (
     references_of,
     signature,
 )
-from .session import Session
 
 
 def _copy_of(path: Path) -> Path:

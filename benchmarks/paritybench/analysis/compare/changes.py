@@ -7,13 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from ..gates.compare import RANK, compare
-from ..records.arrays import ArrayStore, Damaged, Values
-from ..records.results import Result
-from ..runner.session import Session
-from ..workers.pool import REFUSED_BUILD, WRONG_BUILD
+from ...gates.compare import RANK, compare
+from ...records.arrays import ArrayStore, Damaged, Values
+from ...records.results import Result
+from ...runner.session import Session
+from ...workers.pool import REFUSED_BUILD, WRONG_BUILD
 from . import speed
-from .comparison_sides import Entry, Place, Side
+from .sides import Entry, Place, Side
 from .speed import Ratio
 
 #: Rows from two sittings differ only if every sample of one is this many times every sample of the other.

@@ -1,0 +1,1 @@
+"""`compare` and `bisect`: what changed between two builds, and when."""

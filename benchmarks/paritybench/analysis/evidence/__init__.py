@@ -1,0 +1,1 @@
+"""`evidence`: what may be claimed, and whether it is still fresh."""

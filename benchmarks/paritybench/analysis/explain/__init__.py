@@ -1,0 +1,1 @@
+"""`explain`: why a row failed, and a script that shows it."""

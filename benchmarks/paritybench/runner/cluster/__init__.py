@@ -1,0 +1,1 @@
+"""`run --scheduler`: cells on the workers of a Dask cluster."""
