@@ -139,6 +139,11 @@ def test_lanes_have_disjoint_cores_and_an_environment_of_our_making(toy):
     assert {row["reason"] for row in ran.rows} == expected
 
 
+def test_a_new_worker_keeps_the_memory_that_a_call_frees(toy):
+    reason = toy("run --algorithms refaults --only binding").row("binding")["reason"]
+    assert int(reason.split()[-1]) < 50  # 18 MB that were handed back would fault 4,600 pages in again
+
+
 def test_more_threads_than_cores_are_not_run(toy):
     ran = toy("run --algorithms mean --threads 1 2 4096")
     assert ran.status == 0

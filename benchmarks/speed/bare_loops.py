@@ -2,7 +2,8 @@
 
 python benchmarks/speed/bare_loops.py [NxP ...]
 
-The harness and the loops take turns, and the figure is the median ratio over the turns.
+The harness and the loops take turns, and the figure is the median ratio over the turns. Each loop runs
+under the workers' allocator limits, and again under glibc's defaults.
 """
 
 import os
@@ -18,10 +19,12 @@ from paritybench.environments import prepare
 from paritybench.environments.builds import resolve_builds
 from paritybench.files import BUNDLED
 from paritybench.registry.loader import load_suite
+from paritybench.workers.pool import STEADY_ALLOCATOR
 from speed.measuring import paritybench, rows
 
 BARE, BACKENDS = Path(__file__).with_name("bare"), BUNDLED / "backends"
 TURNS, CALLS = 7, "20"
+ALLOCATORS = {"same allocator": STEADY_ALLOCATOR, "default allocator": {}}
 
 
 def loops(data: Path) -> dict[str, Runtime]:
@@ -44,9 +47,9 @@ def loops(data: Path) -> dict[str, Runtime]:
     }
 
 
-def bare_ms(runtime: Runtime, library: str) -> float:
+def bare_ms(runtime: Runtime, variables: dict[str, str]) -> float:
     place = prepare(runtime)
-    single = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "N4M_LIB_PATH": library}
+    single = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **variables}
     return float(subprocess.check_output(place.command, env={**os.environ, **place.variables, **single}))
 
 
@@ -55,7 +58,7 @@ def main() -> None:
     for size in sys.argv[1:] or ["900x500", "1000x600", "2500x500"]:
         with tempfile.TemporaryDirectory() as folder:
             programs = loops(Path(folder, "cache", "data", f"data_{size}_seed1234567890.csv"))
-            pairs: dict[str, list[tuple[float, float]]] = {name: [] for name in programs}
+            pairs: dict[str, list[tuple[float, float]]] = {}
             flags = [
                 "--algorithms",
                 "pls",
@@ -70,8 +73,10 @@ def main() -> None:
             for _ in range(TURNS):
                 paritybench("run", *flags, "--only", *programs)
                 for row in rows(Path(folder)):
-                    bare = bare_ms(programs[row["backend"]], str(wheel.file))
-                    pairs[row["backend"]].append((float(row["median_ms"]), bare))
+                    for allocator, limits in ALLOCATORS.items():
+                        bare = bare_ms(programs[row["backend"]], {"N4M_LIB_PATH": str(wheel.file), **limits})
+                        times = pairs.setdefault(f"{row['backend']}, {allocator}", [])
+                        times.append((float(row["median_ms"]), bare))
         for name, times in pairs.items():
             ratio = statistics.median(reported / bare for reported, bare in times)
             bare = statistics.median(bare for _, bare in times)

@@ -11,7 +11,7 @@ ORACLE = Backend("ref_python_oracle", "external", PYTHON, HERE / "references")
 NAMES = """
     mean skewed both_skewed raises declines segfault hang escaping_hang grandchild flood truncated wrong_shape
     no_output unwritten hungry poison poisoned lying_clock garbled bad_digest nap slow_when_large formula
-    noisy_once cores
+    noisy_once cores refaults
 """.split()  # noqa: SIM905
 
 

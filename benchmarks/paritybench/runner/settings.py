@@ -11,7 +11,7 @@ from ..records.store import Store
 from ..registry.methods import Suite
 
 #: Raise it when the way of sampling changes, so that old times are not mixed with new ones.
-_SAMPLING_POLICY = 1
+_SAMPLING_POLICY = 2
 
 
 def machine_memory() -> int:

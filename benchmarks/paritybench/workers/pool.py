@@ -34,6 +34,10 @@ _START_SECONDS, _PARSE_SECONDS = 60.0, 900.0
 _INHERITED = ("HOME", "USER", "LD_LIBRARY_PATH", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR", "NUMBA", "R_DATATABLE")
 
+#: glibc raises these two limits as a process frees larger blocks, so a call's time would depend on the
+#: worker's past. These are the values at which it stops.
+STEADY_ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
+
 
 class NotInstalled(Fault):
     outcome = "not_installed"
@@ -83,7 +87,7 @@ class Nursery:
         folder = self._scratch / str(serial)
         variables = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         variables |= {f"{name}_NUM_THREADS": str(row.threads) for name in _THREAD_VARIABLES}
-        variables |= {"LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "0", "TMPDIR": str(folder)}
+        variables |= {"LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "0", "TMPDIR": str(folder)} | STEADY_ALLOCATOR
         variables |= {"PARITYBENCH_THREADS": str(row.threads), reaper.MARK: f"{self._mark}-{serial}-"}
         variables |= {"PYTHONNOUSERSITE": "1"} if place.folder else {}
         variables |= place.variables

@@ -11,7 +11,6 @@ int main(int, char** arguments) {
     std::vector<double> X, y;
     int64_t columns = 0;
     {
-        // Read whole and then freed, as in the worker: docs/performance.md says why the allocator's past matters.
         std::string text(std::filesystem::file_size(arguments[1]), 0);
         std::ifstream(arguments[1]).read(text.data(), text.size());
         char* at = text.data() + text.find('\n');

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -151,3 +152,12 @@ def cores(means, call):
     raise ValueError(
         f"{sorted(os.sched_getaffinity(0))} {os.environ['OMP_NUM_THREADS']} {os.environ.get('SECRET')}"
     )
+
+
+def refaults(means, call):
+    faults = []
+    for _ in range(4):
+        blocks = [b"x" * (3 << 20) for _ in range(6)]
+        del blocks
+        faults.append(resource.getrusage(resource.RUSAGE_THREAD).ru_minflt)
+    raise ValueError(faults[-1] - faults[-2])
