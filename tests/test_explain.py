@@ -136,6 +136,12 @@ def test_the_cell_shrinks_to_the_edge_of_the_failure(planted):
     assert size["fewer"][1] == "3"  # with fewer columns, two terms and three are the same
 
 
+def test_a_search_that_runs_out_of_time_says_so_and_keeps_its_cause(toy):
+    ran = toy("explain both_skewed --budget 0.000001")
+    assert ran.status == 0 and "computes one_percent" in ran.out
+    assert "the search stopped after 1e-06 s" in ran.out and "reproduced the failure" in ran.out
+
+
 def test_the_script_runs_the_library_and_not_stored_numbers(planted, reproduce, tmp_path):
     folder = shutil.copytree(script_of(planted[1]["scale"], planted[0]), tmp_path / "mended")
     edit(folder / "library/is_scale.py", "1.001", "1")

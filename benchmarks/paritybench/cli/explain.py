@@ -1,13 +1,15 @@
 """Say what kind of difference a failed row has, shrink its cell, and write a script for a bug report.
 
-It stores no row, and changes no verdict or review.
+It stores no row, and changes no verdict or review. Here --budget is the time for shrinking each failure
+(default 30 s).
 """
 
 import argparse
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from ..analysis.explain.failures import explain, groups_of, in_python, in_words, judged
+from ..analysis.explain.failures import explain, groups_of, in_python, in_words, judged, shrink
 from ..analysis.explain.probing import Prober
 from ..analysis.explain.reproduction import Reproduction
 from ..errors import UsageError
@@ -17,6 +19,8 @@ from ..registry.methods import Suite
 from ..report.summary import one_line
 from ..runner.session import Session
 from .options import add_execution, add_selection, plan_of, settings_of, suite_of
+
+_SHRINK_SECONDS = 30.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,11 +57,14 @@ def _explain_cell(args: argparse.Namespace, session: Session, plan: Plan, prober
     cell, judgements, problems = judged(session.context(plan), prober, job)
     rows = [row for row in job.rows if args.backend in (None, row.backend.name)]
     for group in groups_of(cell, judgements, rows):
-        explanation = explain(plan.suite, prober, cell, group)
+        explanation = explain(plan.suite, prober, group)
         lines = [one_line(line, 2000) for line in in_words(explanation, cell.reviews)]
         print(*lines, sep="\n  ", flush=True)
-        if explanation.smallest:
-            script = Reproduction(plan.suite, prober, explanation.smallest, args.out)
+        if explanation.repeats:
+            smallest, words = shrink(plan.suite, prober, cell, explanation, args.budget or _SHRINK_SECONDS)
+            lines.append(one_line(words, 2000))
+            print(f"  {lines[-1]}", flush=True)
+            script = Reproduction(plan.suite, prober, smallest, args.out)
             print(
                 f"  Script: {script.folder / 'reproduce.py'}", *script.write(lines), sep="\n    ", flush=True
             )
@@ -82,7 +89,7 @@ def execute(args: argparse.Namespace) -> int:
     args.out = args.out or args.results_dir / "explain"
     check_writable(args.out, folder=True)
     with (
-        Session(plan.suite, settings_of(args)) as session,
+        Session(plan.suite, replace(settings_of(args), budget=None)) as session,
         tempfile.TemporaryDirectory(dir=session.workspace.cache) as scratch,
     ):
         session.check(plan)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ...gates.compare import compare
 from ...gates.judge import Cell, Judgement, choose_baseline, usable
@@ -38,8 +39,8 @@ class Group:
 class Explanation:
     group: Group
     causes: Sequence[Cause] = ()
-    #: None if the failure did not come again.
-    smallest: Case | None = None
+    #: False if the failure did not come again.
+    repeats: bool = True
 
 
 def in_python(backend: Backend) -> bool:
@@ -111,22 +112,38 @@ def groups_of(cell: Cell, judgements: Mapping[Row, Judgement], rows: Sequence[Ro
     return groups
 
 
-def explain(suite: Suite, prober: Prober, cell: Cell, group: Group) -> Explanation:
-    def fits(job: Job) -> bool:
-        return not (suite.check and suite.check(job.params, job.dataset.n, job.dataset.p))
+def _fits(suite: Suite, job: Job) -> bool:
+    return not (suite.check and suite.check(job.params, job.dataset.n, job.dataset.p))
 
+
+def explain(suite: Suite, prober: Prober, group: Group) -> Explanation:
     if group.case.at_a_limit:
-        return Explanation(group, smallest=group.case)
-    case = prober.again(group.case, cell.job)
-    if case is None:
         return Explanation(group)
-    causes = Search(prober, fits).causes(case)
+    case = prober.again(group.case, group.case.job)
+    if case is None:
+        return Explanation(group, repeats=False)
+    return Explanation(replace(group, case=case), Search(prober, partial(_fits, suite)).causes(case))
+
+
+def shrink(
+    suite: Suite, prober: Prober, cell: Cell, explanation: Explanation, seconds: float
+) -> tuple[Case, str]:
+    """The smallest cell found that fails alike, and a line about it."""
+    case = explanation.group.case
+    if not has_tables(case.job):
+        return case, "Not shrunk: its inputs are fixture files"
+    if case.at_a_limit:
+        return case, "Not shrunk: each try would reach the limit"
     sound = [row for row in cell.job.rows if usable(cell.job, cell.records[row])]
     witness = case.comparator or min(sound, key=lambda row: not in_python(row.backend), default=None)
     if not witness and (oracle := cell.job.method.oracle) and prober.outputs(cell.job, row_of(oracle)):
         witness = row_of(oracle)
-    smallest = Shrinker(prober, fits, case, causes[:1], witness).smallest()
-    return Explanation(replace(group, case=case), causes, smallest)
+    shrinker = Shrinker(prober, partial(_fits, suite), case, explanation.causes[:1], witness)
+    smallest, finished = shrinker.smallest(seconds)
+    cut = "" if finished else f"; the search stopped after {seconds:g} s, and --budget gives it longer"
+    if (small := smallest.job.dataset) == case.job.dataset:
+        return case, f"Not shrunk: no smaller cell that was tried fails alike{cut}"
+    return smallest, f"Smallest cell that fails alike: {small.n}x{small.p}: {_measure(smallest)}{cut}"
 
 
 def _measure(case: Case) -> str:
@@ -152,14 +169,13 @@ def _kinds(case: Case, causes: Sequence[Cause]) -> Iterator[str]:
 
 def in_words(explanation: Explanation, reviews: Sequence[Review]) -> Iterator[str]:
     """`reviews` are all of the method's."""
-    group, smallest = explanation.group, explanation.smallest
-    case, dataset = group.case, group.case.job.dataset
+    group, case = explanation.group, explanation.group.case
     against = f" against {case.comparator.backend.name}" if case.comparator else ""
     names = ", ".join(dict.fromkeys(row.backend.name for row in group.rows))
     yield f"{case.job.name}: {names}: {GATES[case.gate]}{against}: {_measure(case)}"
     if group.both_gates:
         yield "Gate 1 fails for the same reason: its baseline agrees with the oracle"
-    if smallest is None:
+    if not explanation.repeats:
         yield "It did not fail again, so it depends on chance or on other rows; try `run --isolate`"
         return
     yield from _kinds(case, explanation.causes)
@@ -170,8 +186,3 @@ def in_words(explanation: Explanation, reviews: Sequence[Review]) -> Iterator[st
     for review in reviews:
         if review.variant in variants and not group.reviews:
             yield f"Not reviewed for this row, but {review.name} describes that variant: {review.explanation}"
-    if (small := smallest.job.dataset) == dataset:
-        why = "each try would reach the limit" if case.at_a_limit else "no smaller cell fails alike"
-        yield f"Not shrunk: {why if has_tables(case.job) else 'its inputs are fixture files'}"
-    else:
-        yield f"Smallest cell that fails alike: {small.n}x{small.p}: {_measure(smallest)}"

@@ -1,6 +1,7 @@
 """Find a smaller cell on which a row fails in the same way."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -11,9 +12,11 @@ from ...plan.model import Job, Row
 from ...registry.sample import Sample
 from .causes import Cause
 from .differences import NEARLY_EQUAL
-from .probing import Case, Prober, has_tables
+from .probing import Case, Prober
 
 _FEWEST = (3, 1)
+#: Both sides go first, since a failure that needs a square table survives no large step on one alone.
+_AXES = ((0, 1), (0,), (1,))
 #: A difference that grows or shrinks more than this many times is taken for another one.
 _SIZE_RATIO = 30.0
 #: The relative nudge to X under which a well-posed cell keeps its answer.
@@ -95,18 +98,24 @@ class Shrinker:
         ):  # the registry cannot derive an input or a parameter
             return None
 
-    def smallest(self) -> Case:
-        """Halve each side in turn, then take ever smaller steps, until no step keeps the failure."""
-        best, before = self.case, None
-        while has_tables(best.job) and best is not before:
+    def smallest(self, seconds: float) -> tuple[Case, bool]:
+        """Halve the sides in turn, then take ever smaller steps, until no step keeps the failure.
+
+        The flag is False if the time ran out before that.
+        """
+        best, before, deadline = self.case, None, time.monotonic() + seconds
+        while best is not before:
             before = best
-            for axis, fewest in enumerate(_FEWEST):
+            for axes in _AXES:
                 size = [best.job.dataset.n, best.job.dataset.p]
-                step = size[axis] // 2
+                step = min(size[axis] for axis in axes) // 2
                 while step:
-                    smaller = [each - step * (index == axis) for index, each in enumerate(size)]
-                    if smaller[axis] >= fewest and (other := self._attempt(*smaller)):
-                        best, size, step = other, smaller, min(step, smaller[axis] // 2)
+                    if time.monotonic() > deadline:
+                        return best, False
+                    smaller = [each - step * (axis in axes) for axis, each in enumerate(size)]
+                    allowed = all(smaller[axis] >= _FEWEST[axis] for axis in axes)
+                    if allowed and (other := self._attempt(*smaller)):
+                        best, size, step = other, smaller, min(step, *(smaller[axis] // 2 for axis in axes))
                     else:
                         step //= 2
-        return best
+        return best, True
