@@ -35,6 +35,16 @@ def test_a_run_fills_the_cache_but_never_the_tracked_snapshots(toy):
     assert toy("run --algorithms mean --only-pls4all").row("binding")["reference_source"] == "cache"
 
 
+def test_reviewing_another_cell_keeps_the_cells_already_reviewed(toy):
+    assert toy(f"review skewed {REVIEW} --sizes 20x6").status == 0
+    assert toy(f"review skewed {REVIEW} --sizes 30x6").status == 0
+    once = (toy.folder / "toy/reviews/skewed.toml").read_text()
+    assert toy("run --algorithms skewed --sizes 20x6 30x6").status == 0
+    assert toy("run --algorithms skewed --sizes 40x6").status == 1
+    assert toy(f"review skewed {REVIEW} --sizes 30x6").status == 0
+    assert (toy.folder / "toy/reviews/skewed.toml").read_text() == once
+
+
 def test_a_review_keeps_the_row_red_and_lapses_when_the_numbers_move(toy):
     assert toy(f"review skewed {REVIEW}").status == 0
     ran = toy("run --algorithms skewed --junit junit.xml")

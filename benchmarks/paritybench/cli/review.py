@@ -27,7 +27,7 @@ from .options import add_execution, add_selection, settings_of, tracked_plan_of
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("method")
-    add("--name", required=True, help="a short name; a review of that name is replaced")
+    add("--name", required=True, help="a short name; a review of that name keeps its other cells")
     add("--explanation", required=True, help="what differs and why, fit to send to the library's maintainers")
     add("--verdict", choices=get_args(ReviewVerdict), required=True)
     add("--resolution", choices=get_args(Resolution), default="open")
@@ -72,6 +72,13 @@ class _Collector:
                     seen = as_seen(failure, cell.job.name, cell.inputs, numbers=not args.variant)
                     self.seen += [seen] * (seen not in self.seen)
 
+    def keep(self, earlier: Review, selected: set[str]) -> None:
+        """What an earlier review saw on cells that were not selected this time."""
+        if kept := [seen for seen in earlier.seen if seen.cell not in selected]:
+            self.seen = kept + self.seen
+            self.backends = dict.fromkeys(earlier.backends) | self.backends
+            self.gates |= {seen.gate for seen in kept}
+
 
 def execute(args: argparse.Namespace) -> int:
     args.algorithms = [args.method]
@@ -85,10 +92,13 @@ def execute(args: argparse.Namespace) -> int:
     found = _Collector(args)
     with Session(plan.suite, settings_of(args)) as session:
         reviews = session.reviews(method.name)
+        earlier = next((review for review in reviews if review.name == args.name), None)
         reviews[:] = [review for review in reviews if review.name != args.name]
         session.run(plan, found).raise_if_incomplete()
     if not found.backends:
         raise UsageError("there is no such failure to review")
+    if earlier and earlier.variant == args.variant:
+        found.keep(earlier, {job.name for job in plan.jobs})
     review = Review(
         name=args.name,
         verdict=args.verdict,
