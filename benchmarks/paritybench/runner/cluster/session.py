@@ -139,12 +139,8 @@ class _Dispatch:
         elif job:
             self.backlog.put(job, first=True)
 
-    def _muster(self) -> None:
-        """Give a lane to each worker that has joined, and tell the lanes of those that have left."""
-        try:
-            self.live = list(self.client.nthreads())
-        except Exception as error:  # which one depends on when the connection broke
-            raise Lost("the connection to the Dask scheduler was lost") from error
+    def _retire(self) -> None:
+        """Tell the lanes whose workers have left, and report those that have ended."""
         for address, (lane, thread) in list(self.lanes.items()):
             if address not in self.live:
                 lane.gone.set()
@@ -152,6 +148,14 @@ class _Dispatch:
                 del self.lanes[address]
                 why = self.refused.get(address)
                 say(f"The worker {address} is not used: {why}" if why else f"Lost the worker {address}")
+
+    def _muster(self) -> None:
+        """Give a lane to each worker that has joined."""
+        try:
+            self.live = list(self.client.nthreads())
+        except Exception as error:  # which one depends on when the connection broke
+            raise Lost("the connection to the Dask scheduler was lost") from error
+        self._retire()
         if self.live and not self.lanes and all(address in self.refused for address in self.live):
             raise Lost(f"no Dask worker can be used; {self.live[0]}: {self.refused[self.live[0]]}")
         for address in self.live:
@@ -179,6 +183,7 @@ class _Dispatch:
                 count -= 1
             except queue.Empty:
                 continue
+        self._retire()  # a worker may have been lost since the last look
 
     def finish(self, work: dict[Job, Standing]) -> Iterator[Finished]:
         count = 0
