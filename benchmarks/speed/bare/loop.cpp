@@ -11,6 +11,7 @@ int main(int, char** arguments) {
     std::vector<double> X, y;
     int64_t columns = 0;
     {
+        // Read whole and then freed, as in the worker: under default allocator limits, that changes the times.
         std::string text(std::filesystem::file_size(arguments[1]), 0);
         std::ifstream(arguments[1]).read(text.data(), text.size());
         char* at = text.data() + text.find('\n');
